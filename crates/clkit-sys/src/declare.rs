@@ -1,0 +1,100 @@
+//! Turns the list of declarations into a function table and a description of each function.
+
+/// An OpenCL release, as `(major, minor)`.
+pub type Release = (u32, u32);
+
+/// What is known of one function of the C API.
+#[derive(Debug)]
+pub struct Function {
+    /// The C name.
+    pub name: &'static str,
+    /// Its position in a driver's dispatch table.
+    pub slot: usize,
+    /// The release that added it.
+    pub since: Release,
+    /// The release that deprecated it.
+    pub deprecated: Option<Release>,
+    /// Each parameter's name and Rust type.
+    pub parameters: &'static [(&'static str, &'static str)],
+    /// The Rust type that it returns.
+    pub returns: &'static str,
+}
+
+/// A function that the table lacks.
+#[derive(Clone, Copy, Debug)]
+pub struct Missing {
+    /// The release that added it.
+    pub since: Release,
+}
+
+/// Each line reads `[slot, since]` or `[slot, since, deprecated]`, then the signature.
+macro_rules! declare {
+    ($([$slot:literal, $since:expr $(, $deprecated:expr)?]
+        fn $name:ident($($parameter:ident: $type:ty),*) -> $returns:ty;)*) => {
+        /// Every function of the core API.
+        pub const FUNCTIONS: &[Function] = &[$(Function {
+            name: stringify!($name),
+            slot: $slot,
+            since: $since,
+            deprecated: declare!(@optional $($deprecated)?),
+            parameters: &[$((stringify!($parameter), stringify!($type))),*],
+            returns: stringify!($returns),
+        }),*];
+
+        /// The entry points of one loader or driver. Any of them may be absent.
+        ///
+        /// The pointers never dangle, because no library is ever unloaded.
+        #[derive(Clone, Debug)]
+        pub struct Api {$(
+            #[doc = concat!("`", stringify!($name), "`, where there is one.")]
+            pub $name: Option<unsafe extern "system" fn($($type),*) -> $returns>,
+        )*}
+
+        impl Api {
+            /// Fills a table from `address_of`, which gives null for an absent function.
+            ///
+            /// # Safety
+            /// Every other address must be that function's, for the life of the process.
+            pub(crate) unsafe fn resolve(
+                mut address_of: impl FnMut(&Function) -> *mut c_void,
+            ) -> Self {
+                let mut addresses = FUNCTIONS.iter().map(&mut address_of);
+                Self {$(
+                    // SAFETY: an optional function pointer is laid out as a nullable address,
+                    // and the caller vouches for the signature.
+                    $name: addresses.next().and_then(|address| unsafe {
+                        std::mem::transmute::<
+                            *mut c_void,
+                            Option<unsafe extern "system" fn($($type),*) -> $returns>,
+                        >(address)
+                    }),
+                )*}
+            }
+
+            /// This table without the functions that came after `release`.
+            ///
+            /// A loader exports them all, and jumps past the end of an older driver's table.
+            #[must_use]
+            pub fn limited_to(&self, release: Release) -> Self {
+                Self { $($name: self.$name.filter(|_| $since <= release),)* }
+            }
+
+            $(
+                #[doc = concat!("Calls `", stringify!($name), "`.")]
+                ///
+                /// # Safety
+                /// The arguments must be as the OpenCL specification demands.
+                #[inline]
+                #[allow(clippy::too_many_arguments, reason = "the C API fixes them")]
+                pub unsafe fn $name(&self, $($parameter: $type),*) -> Result<$returns, Missing> {
+                    let function = self.$name.ok_or(Missing { since: $since })?;
+                    // SAFETY: the caller's promise.
+                    Ok(unsafe { function($($parameter),*) })
+                }
+            )*
+        }
+    };
+    (@optional) => { None };
+    (@optional $value:expr) => { Some($value) };
+}
+pub(crate) use declare;

@@ -1,0 +1,311 @@
+//! The one declaration of every core function.
+
+#![allow(non_snake_case, reason = "the names are the C API's")]
+
+use std::ffi::{c_char, c_uchar, c_void};
+
+use opencl_sys::*;
+
+use crate::declare::{Function, Missing, Release, declare};
+
+// `extern "system"` throughout: OpenCL is stdcall on 32-bit Windows.
+
+/// Hears of errors in a context.
+pub type ErrorCallback =
+    Option<unsafe extern "system" fn(*const c_char, *const c_void, usize, *mut c_void)>;
+/// Hears that a context is destroyed.
+pub type ContextCallback = Option<unsafe extern "system" fn(cl_context, *mut c_void)>;
+/// Hears that a memory object is destroyed.
+pub type MemoryCallback = Option<unsafe extern "system" fn(cl_mem, *mut c_void)>;
+/// Hears that a program is built or released.
+pub type ProgramCallback = Option<unsafe extern "system" fn(cl_program, *mut c_void)>;
+/// Hears that an event has reached a state.
+pub type EventCallback = Option<unsafe extern "system" fn(cl_event, cl_int, *mut c_void)>;
+/// A host function run as a command.
+pub type NativeKernel = Option<unsafe extern "system" fn(*mut c_void)>;
+/// Frees shared virtual memory in the driver's stead.
+pub type SvmFreeCallback =
+    Option<unsafe extern "system" fn(cl_command_queue, cl_uint, *mut *mut c_void, *mut c_void)>;
+
+const V1_0: Release = (1, 0);
+const V1_1: Release = (1, 1);
+const V1_2: Release = (1, 2);
+const V2_0: Release = (2, 0);
+const V2_1: Release = (2, 1);
+const V2_2: Release = (2, 2);
+const V3_0: Release = (3, 0);
+const V3_1: Release = (3, 1);
+
+declare! {
+    // Platforms and devices
+    [0, V1_0] fn clGetPlatformIDs(capacity: cl_uint, platforms: *mut cl_platform_id,
+        count: *mut cl_uint) -> cl_int;
+    [1, V1_0] fn clGetPlatformInfo(platform: cl_platform_id, name: cl_platform_info, size: usize,
+        value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [2, V1_0] fn clGetDeviceIDs(platform: cl_platform_id, device_type: cl_device_type,
+        capacity: cl_uint, devices: *mut cl_device_id, count: *mut cl_uint) -> cl_int;
+    [3, V1_0] fn clGetDeviceInfo(device: cl_device_id, name: cl_device_info, size: usize,
+        value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [93, V1_2] fn clCreateSubDevices(device: cl_device_id,
+        properties: *const cl_device_partition_property, capacity: cl_uint,
+        devices: *mut cl_device_id, count: *mut cl_uint) -> cl_int;
+    [94, V1_2] fn clRetainDevice(device: cl_device_id) -> cl_int;
+    [95, V1_2] fn clReleaseDevice(device: cl_device_id) -> cl_int;
+    [140, V2_1] fn clGetDeviceAndHostTimer(device: cl_device_id, device_time: *mut cl_ulong,
+        host_time: *mut cl_ulong) -> cl_int;
+    [141, V2_1] fn clGetHostTimer(device: cl_device_id, host_time: *mut cl_ulong) -> cl_int;
+    [65, V1_0, V1_2] fn clGetExtensionFunctionAddress(name: *const c_char) -> *mut c_void;
+    [107, V1_2] fn clGetExtensionFunctionAddressForPlatform(platform: cl_platform_id,
+        name: *const c_char) -> *mut c_void;
+
+    // Contexts
+    [4, V1_0] fn clCreateContext(properties: *const cl_context_properties, device_count: cl_uint,
+        devices: *const cl_device_id, notify: ErrorCallback, user_data: *mut c_void,
+        status: *mut cl_int) -> cl_context;
+    [5, V1_0] fn clCreateContextFromType(properties: *const cl_context_properties,
+        device_type: cl_device_type, notify: ErrorCallback, user_data: *mut c_void,
+        status: *mut cl_int) -> cl_context;
+    [6, V1_0] fn clRetainContext(context: cl_context) -> cl_int;
+    [7, V1_0] fn clReleaseContext(context: cl_context) -> cl_int;
+    [8, V1_0] fn clGetContextInfo(context: cl_context, name: cl_context_info, size: usize,
+        value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [148, V3_0] fn clSetContextDestructorCallback(context: cl_context, notify: ContextCallback,
+        user_data: *mut c_void) -> cl_int;
+
+    // Queues
+    [9, V1_0, V2_0] fn clCreateCommandQueue(context: cl_context, device: cl_device_id,
+        properties: cl_command_queue_properties, status: *mut cl_int) -> cl_command_queue;
+    [123, V2_0] fn clCreateCommandQueueWithProperties(context: cl_context, device: cl_device_id,
+        properties: *const cl_queue_properties, status: *mut cl_int) -> cl_command_queue;
+    [10, V1_0] fn clRetainCommandQueue(queue: cl_command_queue) -> cl_int;
+    [11, V1_0] fn clReleaseCommandQueue(queue: cl_command_queue) -> cl_int;
+    [12, V1_0] fn clGetCommandQueueInfo(queue: cl_command_queue, name: cl_command_queue_info,
+        size: usize, value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [13, V1_0, V1_1] fn clSetCommandQueueProperty(queue: cl_command_queue,
+        properties: cl_command_queue_properties, enable: cl_bool,
+        previous: *mut cl_command_queue_properties) -> cl_int;
+    [143, V2_1] fn clSetDefaultDeviceCommandQueue(context: cl_context, device: cl_device_id,
+        queue: cl_command_queue) -> cl_int;
+    [46, V1_0] fn clFlush(queue: cl_command_queue) -> cl_int;
+    [47, V1_0] fn clFinish(queue: cl_command_queue) -> cl_int;
+
+    // Buffers, images, pipes and shared virtual memory
+    [14, V1_0] fn clCreateBuffer(context: cl_context, flags: cl_mem_flags, size: usize,
+        host: *mut c_void, status: *mut cl_int) -> cl_mem;
+    [146, V3_0] fn clCreateBufferWithProperties(context: cl_context,
+        properties: *const cl_mem_properties, flags: cl_mem_flags, size: usize, host: *mut c_void,
+        status: *mut cl_int) -> cl_mem;
+    [82, V1_1] fn clCreateSubBuffer(buffer: cl_mem, flags: cl_mem_flags,
+        kind: cl_buffer_create_type, region: *const c_void, status: *mut cl_int) -> cl_mem;
+    [15, V1_0, V1_2] fn clCreateImage2D(context: cl_context, flags: cl_mem_flags,
+        format: *const cl_image_format, width: usize, height: usize, row_pitch: usize,
+        host: *mut c_void, status: *mut cl_int) -> cl_mem;
+    [16, V1_0, V1_2] fn clCreateImage3D(context: cl_context, flags: cl_mem_flags,
+        format: *const cl_image_format, width: usize, height: usize, depth: usize, row_pitch: usize,
+        slice_pitch: usize, host: *mut c_void, status: *mut cl_int) -> cl_mem;
+    [96, V1_2] fn clCreateImage(context: cl_context, flags: cl_mem_flags,
+        format: *const cl_image_format, shape: *const cl_image_desc, host: *mut c_void,
+        status: *mut cl_int) -> cl_mem;
+    [147, V3_0] fn clCreateImageWithProperties(context: cl_context,
+        properties: *const cl_mem_properties, flags: cl_mem_flags, format: *const cl_image_format,
+        shape: *const cl_image_desc, host: *mut c_void, status: *mut cl_int) -> cl_mem;
+    [124, V2_0] fn clCreatePipe(context: cl_context, flags: cl_mem_flags, packet_size: cl_uint,
+        max_packets: cl_uint, properties: *const cl_pipe_properties, status: *mut cl_int) -> cl_mem;
+    [17, V1_0] fn clRetainMemObject(memory: cl_mem) -> cl_int;
+    [18, V1_0] fn clReleaseMemObject(memory: cl_mem) -> cl_int;
+    [19, V1_0] fn clGetSupportedImageFormats(context: cl_context, flags: cl_mem_flags,
+        image_type: cl_mem_object_type, capacity: cl_uint, formats: *mut cl_image_format,
+        count: *mut cl_uint) -> cl_int;
+    [20, V1_0] fn clGetMemObjectInfo(memory: cl_mem, name: cl_mem_info, size: usize,
+        value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [21, V1_0] fn clGetImageInfo(image: cl_mem, name: cl_image_info, size: usize,
+        value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [125, V2_0] fn clGetPipeInfo(pipe: cl_mem, name: cl_pipe_info, size: usize, value: *mut c_void,
+        size_out: *mut usize) -> cl_int;
+    [83, V1_1] fn clSetMemObjectDestructorCallback(memory: cl_mem, notify: MemoryCallback,
+        user_data: *mut c_void) -> cl_int;
+    [126, V2_0] fn clSVMAlloc(context: cl_context, flags: cl_svm_mem_flags, size: usize,
+        alignment: cl_uint) -> *mut c_void;
+    [127, V2_0] fn clSVMFree(context: cl_context, pointer: *mut c_void) -> ();
+
+    // Samplers
+    [22, V1_0, V2_0] fn clCreateSampler(context: cl_context, normalized: cl_bool,
+        addressing: cl_addressing_mode, filter: cl_filter_mode, status: *mut cl_int) -> cl_sampler;
+    [133, V2_0] fn clCreateSamplerWithProperties(context: cl_context,
+        properties: *const cl_sampler_properties, status: *mut cl_int) -> cl_sampler;
+    [23, V1_0] fn clRetainSampler(sampler: cl_sampler) -> cl_int;
+    [24, V1_0] fn clReleaseSampler(sampler: cl_sampler) -> cl_int;
+    [25, V1_0] fn clGetSamplerInfo(sampler: cl_sampler, name: cl_sampler_info, size: usize,
+        value: *mut c_void, size_out: *mut usize) -> cl_int;
+
+    // Programs
+    [26, V1_0] fn clCreateProgramWithSource(context: cl_context, count: cl_uint,
+        texts: *mut *const c_char, lengths: *const usize, status: *mut cl_int) -> cl_program;
+    [27, V1_0] fn clCreateProgramWithBinary(context: cl_context, device_count: cl_uint,
+        devices: *const cl_device_id, lengths: *const usize, binaries: *mut *const c_uchar,
+        statuses: *mut cl_int, status: *mut cl_int) -> cl_program;
+    [97, V1_2] fn clCreateProgramWithBuiltInKernels(context: cl_context, device_count: cl_uint,
+        devices: *const cl_device_id, names: *const c_char, status: *mut cl_int) -> cl_program;
+    [138, V2_1] fn clCreateProgramWithIL(context: cl_context, il: *const c_void, length: usize,
+        status: *mut cl_int) -> cl_program;
+    [28, V1_0] fn clRetainProgram(program: cl_program) -> cl_int;
+    [29, V1_0] fn clReleaseProgram(program: cl_program) -> cl_int;
+    [30, V1_0] fn clBuildProgram(program: cl_program, device_count: cl_uint,
+        devices: *const cl_device_id, options: *const c_char, notify: ProgramCallback,
+        user_data: *mut c_void) -> cl_int;
+    [98, V1_2] fn clCompileProgram(program: cl_program, device_count: cl_uint,
+        devices: *const cl_device_id, options: *const c_char, header_count: cl_uint,
+        headers: *const cl_program, header_names: *mut *const c_char, notify: ProgramCallback,
+        user_data: *mut c_void) -> cl_int;
+    [99, V1_2] fn clLinkProgram(context: cl_context, device_count: cl_uint,
+        devices: *const cl_device_id, options: *const c_char, input_count: cl_uint,
+        inputs: *const cl_program, notify: ProgramCallback, user_data: *mut c_void,
+        status: *mut cl_int) -> cl_program;
+    [144, V2_2, V3_0] fn clSetProgramReleaseCallback(program: cl_program, notify: ProgramCallback,
+        user_data: *mut c_void) -> cl_int;
+    [145, V2_2] fn clSetProgramSpecializationConstant(program: cl_program, id: cl_uint, size: usize,
+        value: *const c_void) -> cl_int;
+    [31, V1_0, V1_2] fn clUnloadCompiler() -> cl_int;
+    [100, V1_2] fn clUnloadPlatformCompiler(platform: cl_platform_id) -> cl_int;
+    [32, V1_0] fn clGetProgramInfo(program: cl_program, name: cl_program_info, size: usize,
+        value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [33, V1_0] fn clGetProgramBuildInfo(program: cl_program, device: cl_device_id,
+        name: cl_program_build_info, size: usize, value: *mut c_void,
+        size_out: *mut usize) -> cl_int;
+
+    // Kernels
+    [34, V1_0] fn clCreateKernel(program: cl_program, name: *const c_char,
+        status: *mut cl_int) -> cl_kernel;
+    [35, V1_0] fn clCreateKernelsInProgram(program: cl_program, capacity: cl_uint,
+        kernels: *mut cl_kernel, count: *mut cl_uint) -> cl_int;
+    [137, V2_1] fn clCloneKernel(kernel: cl_kernel, status: *mut cl_int) -> cl_kernel;
+    [36, V1_0] fn clRetainKernel(kernel: cl_kernel) -> cl_int;
+    [37, V1_0] fn clReleaseKernel(kernel: cl_kernel) -> cl_int;
+    [38, V1_0] fn clSetKernelArg(kernel: cl_kernel, index: cl_uint, size: usize,
+        value: *const c_void) -> cl_int;
+    [134, V2_0] fn clSetKernelArgSVMPointer(kernel: cl_kernel, index: cl_uint,
+        pointer: *const c_void) -> cl_int;
+    [135, V2_0] fn clSetKernelExecInfo(kernel: cl_kernel, name: cl_kernel_exec_info, size: usize,
+        value: *const c_void) -> cl_int;
+    [39, V1_0] fn clGetKernelInfo(kernel: cl_kernel, name: cl_kernel_info, size: usize,
+        value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [101, V1_2] fn clGetKernelArgInfo(kernel: cl_kernel, index: cl_uint, name: cl_kernel_arg_info,
+        size: usize, value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [40, V1_0] fn clGetKernelWorkGroupInfo(kernel: cl_kernel, device: cl_device_id,
+        name: cl_kernel_work_group_info, size: usize, value: *mut c_void,
+        size_out: *mut usize) -> cl_int;
+    [142, V2_1] fn clGetKernelSubGroupInfo(kernel: cl_kernel, device: cl_device_id,
+        name: cl_kernel_sub_group_info, input_size: usize, input: *const c_void, size: usize,
+        value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [149, V3_1] fn clGetKernelSuggestedLocalWorkSize(queue: cl_command_queue, kernel: cl_kernel,
+        dimensions: cl_uint, offset: *const usize, global: *const usize,
+        local: *mut usize) -> cl_int;
+
+    // Events
+    [41, V1_0] fn clWaitForEvents(count: cl_uint, events: *const cl_event) -> cl_int;
+    [42, V1_0] fn clGetEventInfo(event: cl_event, name: cl_event_info, size: usize,
+        value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [43, V1_0] fn clRetainEvent(event: cl_event) -> cl_int;
+    [44, V1_0] fn clReleaseEvent(event: cl_event) -> cl_int;
+    [45, V1_0] fn clGetEventProfilingInfo(event: cl_event, name: cl_profiling_info, size: usize,
+        value: *mut c_void, size_out: *mut usize) -> cl_int;
+    [84, V1_1] fn clCreateUserEvent(context: cl_context, status: *mut cl_int) -> cl_event;
+    [85, V1_1] fn clSetUserEventStatus(event: cl_event, state: cl_int) -> cl_int;
+    [81, V1_1] fn clSetEventCallback(event: cl_event, state: cl_int, notify: EventCallback,
+        user_data: *mut c_void) -> cl_int;
+
+    // Commands
+    [48, V1_0] fn clEnqueueReadBuffer(queue: cl_command_queue, buffer: cl_mem, blocking: cl_bool,
+        offset: usize, size: usize, host: *mut c_void, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [49, V1_0] fn clEnqueueWriteBuffer(queue: cl_command_queue, buffer: cl_mem, blocking: cl_bool,
+        offset: usize, size: usize, host: *const c_void, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [86, V1_1] fn clEnqueueReadBufferRect(queue: cl_command_queue, buffer: cl_mem,
+        blocking: cl_bool, buffer_origin: *const usize, host_origin: *const usize,
+        region: *const usize, buffer_row_pitch: usize, buffer_slice_pitch: usize,
+        host_row_pitch: usize, host_slice_pitch: usize, host: *mut c_void, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [87, V1_1] fn clEnqueueWriteBufferRect(queue: cl_command_queue, buffer: cl_mem,
+        blocking: cl_bool, buffer_origin: *const usize, host_origin: *const usize,
+        region: *const usize, buffer_row_pitch: usize, buffer_slice_pitch: usize,
+        host_row_pitch: usize, host_slice_pitch: usize, host: *const c_void, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [102, V1_2] fn clEnqueueFillBuffer(queue: cl_command_queue, buffer: cl_mem,
+        pattern: *const c_void, pattern_size: usize, offset: usize, size: usize,
+        wait_count: cl_uint, wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [50, V1_0] fn clEnqueueCopyBuffer(queue: cl_command_queue, from: cl_mem, to: cl_mem,
+        from_offset: usize, to_offset: usize, size: usize, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [88, V1_1] fn clEnqueueCopyBufferRect(queue: cl_command_queue, from: cl_mem, to: cl_mem,
+        from_origin: *const usize, to_origin: *const usize, region: *const usize,
+        from_row_pitch: usize, from_slice_pitch: usize, to_row_pitch: usize, to_slice_pitch: usize,
+        wait_count: cl_uint, wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [51, V1_0] fn clEnqueueReadImage(queue: cl_command_queue, image: cl_mem, blocking: cl_bool,
+        origin: *const usize, region: *const usize, row_pitch: usize, slice_pitch: usize,
+        host: *mut c_void, wait_count: cl_uint, wait_list: *const cl_event,
+        event: *mut cl_event) -> cl_int;
+    [52, V1_0] fn clEnqueueWriteImage(queue: cl_command_queue, image: cl_mem, blocking: cl_bool,
+        origin: *const usize, region: *const usize, row_pitch: usize, slice_pitch: usize,
+        host: *const c_void, wait_count: cl_uint, wait_list: *const cl_event,
+        event: *mut cl_event) -> cl_int;
+    [103, V1_2] fn clEnqueueFillImage(queue: cl_command_queue, image: cl_mem, color: *const c_void,
+        origin: *const usize, region: *const usize, wait_count: cl_uint, wait_list: *const cl_event,
+        event: *mut cl_event) -> cl_int;
+    [53, V1_0] fn clEnqueueCopyImage(queue: cl_command_queue, from: cl_mem, to: cl_mem,
+        from_origin: *const usize, to_origin: *const usize, region: *const usize,
+        wait_count: cl_uint, wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [54, V1_0] fn clEnqueueCopyImageToBuffer(queue: cl_command_queue, from: cl_mem, to: cl_mem,
+        from_origin: *const usize, region: *const usize, to_offset: usize, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [55, V1_0] fn clEnqueueCopyBufferToImage(queue: cl_command_queue, from: cl_mem, to: cl_mem,
+        from_offset: usize, to_origin: *const usize, region: *const usize, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [56, V1_0] fn clEnqueueMapBuffer(queue: cl_command_queue, buffer: cl_mem, blocking: cl_bool,
+        flags: cl_map_flags, offset: usize, size: usize, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event, status: *mut cl_int) -> *mut c_void;
+    [57, V1_0] fn clEnqueueMapImage(queue: cl_command_queue, image: cl_mem, blocking: cl_bool,
+        flags: cl_map_flags, origin: *const usize, region: *const usize, row_pitch: *mut usize,
+        slice_pitch: *mut usize, wait_count: cl_uint, wait_list: *const cl_event,
+        event: *mut cl_event, status: *mut cl_int) -> *mut c_void;
+    [58, V1_0] fn clEnqueueUnmapMemObject(queue: cl_command_queue, memory: cl_mem,
+        mapped: *mut c_void, wait_count: cl_uint, wait_list: *const cl_event,
+        event: *mut cl_event) -> cl_int;
+    [104, V1_2] fn clEnqueueMigrateMemObjects(queue: cl_command_queue, count: cl_uint,
+        objects: *const cl_mem, flags: cl_mem_migration_flags, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [59, V1_0] fn clEnqueueNDRangeKernel(queue: cl_command_queue, kernel: cl_kernel,
+        dimensions: cl_uint, offset: *const usize, global: *const usize, local: *const usize,
+        wait_count: cl_uint, wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [60, V1_0, V2_0] fn clEnqueueTask(queue: cl_command_queue, kernel: cl_kernel,
+        wait_count: cl_uint, wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [61, V1_0] fn clEnqueueNativeKernel(queue: cl_command_queue, function: NativeKernel,
+        arguments: *mut c_void, arguments_size: usize, count: cl_uint, objects: *const cl_mem,
+        locations: *mut *const c_void, wait_count: cl_uint, wait_list: *const cl_event,
+        event: *mut cl_event) -> cl_int;
+    [62, V1_0, V1_2] fn clEnqueueMarker(queue: cl_command_queue, event: *mut cl_event) -> cl_int;
+    [63, V1_0, V1_2] fn clEnqueueWaitForEvents(queue: cl_command_queue, count: cl_uint,
+        events: *const cl_event) -> cl_int;
+    [64, V1_0, V1_2] fn clEnqueueBarrier(queue: cl_command_queue) -> cl_int;
+    [105, V1_2] fn clEnqueueMarkerWithWaitList(queue: cl_command_queue, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [106, V1_2] fn clEnqueueBarrierWithWaitList(queue: cl_command_queue, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [128, V2_0] fn clEnqueueSVMFree(queue: cl_command_queue, count: cl_uint,
+        pointers: *mut *mut c_void, free: SvmFreeCallback, user_data: *mut c_void,
+        wait_count: cl_uint, wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [129, V2_0] fn clEnqueueSVMMemcpy(queue: cl_command_queue, blocking: cl_bool, to: *mut c_void,
+        from: *const c_void, size: usize, wait_count: cl_uint, wait_list: *const cl_event,
+        event: *mut cl_event) -> cl_int;
+    [130, V2_0] fn clEnqueueSVMMemFill(queue: cl_command_queue, pointer: *mut c_void,
+        pattern: *const c_void, pattern_size: usize, size: usize, wait_count: cl_uint,
+        wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [131, V2_0] fn clEnqueueSVMMap(queue: cl_command_queue, blocking: cl_bool, flags: cl_map_flags,
+        pointer: *mut c_void, size: usize, wait_count: cl_uint, wait_list: *const cl_event,
+        event: *mut cl_event) -> cl_int;
+    [132, V2_0] fn clEnqueueSVMUnmap(queue: cl_command_queue, pointer: *mut c_void,
+        wait_count: cl_uint, wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+    [139, V2_1] fn clEnqueueSVMMigrateMem(queue: cl_command_queue, count: cl_uint,
+        pointers: *mut *const c_void, sizes: *const usize, flags: cl_mem_migration_flags,
+        wait_count: cl_uint, wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+}

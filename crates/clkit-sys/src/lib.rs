@@ -1,0 +1,13 @@
+//! The OpenCL C API, declared once and loaded at run time.
+//!
+//! This crate is internal to `clkit` and promises no stability.
+
+mod declare;
+mod functions;
+mod open;
+
+pub use declare::{Function, Missing, Release};
+pub use functions::*;
+pub use open::{DriverPlatform, OpenError, Opened, open_driver, open_loader, parse_release};
+/// Types and constants. Its functions are not linked: call those of [`Api`].
+pub use opencl_sys as cl;
