@@ -1,0 +1,110 @@
+//! Drivers compiled from `drivers/` for one test, so that each has counters and faults of its own.
+
+use std::ffi::c_long;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use clkit::Device;
+use tempfile::TempDir;
+
+fn compile(source: &str, library: &Path, macros: &[&str]) {
+    let file = library.with_extension("c");
+    std::fs::write(&file, source).unwrap();
+    let output = Command::new("cc")
+        .args(["-shared", "-fPIC", "-Wall", "-Werror", "-o"])
+        .args([library, &file])
+        .args(macros.iter().map(|definition| format!("-D{definition}")))
+        .arg("-ldl")
+        .output()
+        .expect("tests need a C compiler");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// PoCL behind a watchful proxy. `drivers/proxy.c` lists the macros.
+#[derive(Debug)]
+pub struct Proxy(TempDir);
+
+impl Proxy {
+    /// Builds one with these macros.
+    pub fn new(macros: &[&str]) -> Self {
+        let proxy = Self(TempDir::new().unwrap());
+        compile(include_str!("../drivers/proxy.c"), &proxy.path(), macros);
+        proxy
+    }
+
+    /// Builds one that offers only OpenCL `major.minor`.
+    pub fn limited_to(major: u32, minor: u32) -> Self {
+        Self::new(&[&format!("MAJOR={major}"), &format!("MINOR={minor}")])
+    }
+
+    /// Its library.
+    pub fn path(&self) -> PathBuf {
+        self.0.path().join("libproxy.so")
+    }
+
+    /// Its device. This loads it, which the counters need.
+    pub fn device(&self) -> Device {
+        crate::device_of(self.path())
+    }
+
+    /// Objects created or retained, less those released.
+    pub fn live_objects(&self) -> c_long {
+        self.call("proxy_live_objects", 0)
+    }
+
+    /// Events made so far.
+    pub fn events_made(&self) -> c_long {
+        self.call("proxy_events_made", 0)
+    }
+
+    /// Has one call fail after `calls` more have succeeded.
+    pub fn fail_after(&self, calls: c_long) {
+        self.call("proxy_set_fuse", calls);
+    }
+
+    /// Calls off `fail_after`, and tells whether the failure came.
+    pub fn has_failed(&self) -> bool {
+        self.call("proxy_set_fuse", -1) < 0
+    }
+
+    fn call(&self, name: &str, argument: c_long) -> c_long {
+        // SAFETY: the library is ours, and each of these functions has this signature.
+        unsafe {
+            let library = libloading::Library::new(self.path()).unwrap();
+            library.get::<extern "C" fn(c_long) -> c_long>(name).unwrap()(argument)
+        }
+    }
+}
+
+/// A vendors folder for the system's loader, to be named in `OCL_ICD_VENDORS`.
+#[derive(Debug)]
+pub struct Vendors(TempDir);
+
+impl Vendors {
+    /// One with no driver in it.
+    pub fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// Registers a library as `NAME.icd`.
+    #[must_use]
+    pub fn with(self, name: &str, library: impl AsRef<Path>) -> Self {
+        let line = format!("{}\n", library.as_ref().display());
+        std::fs::write(self.path().join(format!("{name}.icd")), line).unwrap();
+        self
+    }
+
+    /// Registers `libNAME.so`, with one GPU called `name`. `drivers/fake.c` lists the macros.
+    #[must_use]
+    pub fn with_fake(self, name: &str, macros: &[&str]) -> Self {
+        let library = self.path().join(format!("lib{name}.so"));
+        let named = format!("NAME=\"{name}\"");
+        compile(include_str!("../drivers/fake.c"), &library, &[macros, &[&named]].concat());
+        self.with(name, library)
+    }
+
+    /// The folder.
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+}

@@ -1,0 +1,54 @@
+//! The real and the faulty drivers that clkit's tests run on.
+//!
+//! A driver that is missing fails the test; `scripts/test` installs them all.
+
+mod built;
+mod process;
+
+use std::ffi::OsString;
+use std::path::Path;
+
+pub use built::{Proxy, Vendors};
+use clkit::{Context, Device, Driver, Selector};
+pub use process::{in_own_process, is_own_process, own_process, passes_under_oclgrind};
+
+/// PoCL's library.
+pub const POCL: &str = "libpocl.so.2";
+/// Mesa's rusticl.
+pub const RUSTICL: &str = "libRusticlOpenCL.so.1";
+/// Mesa's Clover, a platform with no device on a machine with no GPU.
+pub const CLOVER: &str = "libMesaOpenCL.so.1";
+/// Oclgrind's driver.
+pub const OCLGRIND: &str = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
+
+/// The best device of the driver in `library`.
+pub fn device_of(library: impl AsRef<Path>) -> Device {
+    let library = library.as_ref();
+    // SAFETY: tests name only installed drivers, and those built here.
+    unsafe { Driver::open(library) }
+        .and_then(|driver| driver.select(&Selector::any()))
+        .unwrap_or_else(|error| {
+            panic!("{}: {error}\nrun the tests with scripts/test", library.display())
+        })
+}
+
+/// Runs `test` with a new context on each real driver, or on each library that
+/// `CLKIT_TEST_DRIVERS` lists as `PATH` would.
+pub fn on_each_driver(test: impl Fn(&Context) -> clkit::Result<()>) {
+    let listed = std::env::var_os("CLKIT_TEST_DRIVERS");
+    let libraries = listed.unwrap_or_else(|| OsString::from([POCL, RUSTICL, OCLGRIND].join(":")));
+    for library in std::env::split_paths(&libraries) {
+        // Shown only if the test fails.
+        println!("on {}", library.display());
+        Context::new(&device_of(library)).and_then(|context| test(&context)).unwrap();
+    }
+}
+
+/// Fails unless `text` holds each of `parts`.
+#[track_caller]
+pub fn assert_mentions(text: impl ToString, parts: &[&str]) {
+    let text = text.to_string();
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}

@@ -1,0 +1,98 @@
+//! Puts a refused argument into words.
+
+use super::{Payload, Value};
+use crate::error::counted;
+use crate::{Code, DataType, Error, Kernel, Parameter, ParameterKind as Kind};
+
+/// Why an argument does not suit its parameter.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Mismatch {
+    Type,
+    /// An integer of the other signedness, whose value would change.
+    OutOfRange,
+    WritesReadOnly,
+    ReadsWriteOnly,
+}
+
+impl Mismatch {
+    #[cold]
+    pub fn into_error(self, kernel: &Kernel, parameter: &Parameter, value: &Value<'_>) -> Error {
+        let given = describe(value);
+        let (problem, help) = match self {
+            Self::Type => {
+                let is_struct = matches!(parameter.data_type(), Some(DataType::Aggregate { .. }));
+                let sized = value.host_type.filter(|given| is_struct || given.scalar.is_none());
+                let size = sized.map(|given| format!(" ({})", counted(given.size, "byte")));
+                (format!("{given}{} was given", size.unwrap_or_default()), remedy(parameter))
+            }
+            Self::OutOfRange => (format!("{given} outside its range was given"), remedy(parameter)),
+            Self::WritesReadOnly => (
+                format!("{given} was given by `&mut`, and it is read-only"),
+                "make the buffer with `Access::ReadWrite`, or pass it by `&` if the kernel only reads it".into(),
+            ),
+            Self::ReadsWriteOnly => (
+                format!("{given} was given, and it is write-only"),
+                "make the buffer with `Access::ReadWrite`".into(),
+            ),
+        };
+        let message = format!(
+            "{} is {}, but {problem}",
+            kernel.describe_argument(parameter),
+            wanted(parameter)
+        );
+        Error::usage(Code::CL_INVALID_ARG_VALUE, "clSetKernelArg", message).with_help(help)
+    }
+}
+
+/// "a `usize`", "buffer `a` of 4 `i32`".
+pub(super) fn describe(value: &Value<'_>) -> String {
+    match (value.payload, value.host_type) {
+        (Payload::Bytes(_), Some(host_type)) => with_article(&host_type.name()),
+        (Payload::Bytes(bytes), None) => format!("a value of {}", counted(bytes.len(), "byte")),
+        (Payload::Buffer { memory, .. }, _) => memory.to_string(),
+        (Payload::Local { .. }, Some(element)) => format!("a `Local<{}>`", element.name()),
+        (Payload::Local { .. }, None) => "a `Local`".into(),
+        (Payload::Null, _) => "`Null`".into(),
+    }
+}
+
+/// "`int`", "`global real*` (`real` is `float`)".
+fn wanted(parameter: &Parameter) -> String {
+    let declared = parameter.declared_type();
+    let name = parameter.type_name().unwrap_or_default().trim_end_matches('*');
+    match parameter.data_type() {
+        Some(size @ DataType::Aggregate { .. }) => format!("`{declared}` (`{name}` is {size})"),
+        Some(resolved) if resolved.to_string() != name && !name.contains('[') => {
+            format!("`{declared}` (`{name}` is `{resolved}`)")
+        }
+        _ => format!("`{declared}`"),
+    }
+}
+
+fn remedy(parameter: &Parameter) -> String {
+    let rust_type = match parameter.data_type() {
+        Some(DataType::Number { scalar, width: 1 }) => scalar.rust_name(),
+        Some(DataType::Number { scalar, width }) => format!("clkit::vector::{scalar:?}{width}"),
+        _ => "T".to_owned(),
+    };
+    let argument = match parameter.kind() {
+        Some(Kind::Value) if rust_type == "T" => "a `T`".to_owned(),
+        Some(Kind::Value) => with_article(&rust_type),
+        Some(Kind::Local) => format!("`Local::<{rust_type}>::new(len)`"),
+        Some(Kind::Global | Kind::Constant) if parameter.is_const() => format!("a `&Buffer<{rust_type}>`"),
+        Some(Kind::Global) => format!("a `&mut Buffer<{rust_type}>` or `&Buffer<{rust_type}>`"),
+        _ => return "clkit passes only values, buffers and local memory; change the kernel to take those".into(),
+    };
+    match parameter.data_type() {
+        Some(size @ DataType::Aggregate { .. }) => format!(
+            "pass {argument}, where `T` is a `#[repr(C)]` struct of {size} with the same fields and padding"
+        ),
+        _ => format!("pass {argument}"),
+    }
+}
+
+/// "an `i32`", "an `f32`", "a `u32`".
+fn with_article(name: &str) -> String {
+    let article = if name.starts_with(['i', 'f', 'A', 'E', 'I', 'O']) { "an" } else { "a" };
+    format!("{article} `{name}`")
+}

@@ -1,0 +1,190 @@
+//! Contexts: the devices that share programs and buffers.
+
+use std::any::Any;
+use std::fmt;
+use std::ptr::null_mut;
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex};
+
+use clkit_sys::{Api, cl};
+
+use crate::error::quoted_list;
+use crate::ffi::{Handle, Runtime, create, lock};
+use crate::{Code, Device, DeviceType, Error, Platform, Result, Selector};
+
+/// One or more devices of one platform, from which queues, programs and buffers are made.
+///
+/// Clones are the same context.
+#[derive(Clone)]
+pub struct Context {
+    pub(crate) core: Arc<ContextCore>,
+    /// Kept apart from the core, which what is cached here refers to in its turn.
+    cache: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
+}
+
+/// What every object made from a context keeps alive.
+pub(crate) struct ContextCore {
+    pub handle: Handle,
+    pub platform: Platform,
+    /// Never empty.
+    pub devices: Vec<Device>,
+    /// How many of the user's queues are alive.
+    pub queue_count: AtomicUsize,
+}
+
+impl Context {
+    /// A context on one device.
+    pub fn new(device: &Device) -> Result<Self> {
+        Self::from_devices(std::slice::from_ref(device))
+    }
+
+    /// A context on several devices of one platform. A device given twice counts once.
+    pub fn from_devices(devices: &[Device]) -> Result<Self> {
+        const CALL: &str = "clCreateContext";
+        let Some(first) = devices.first() else {
+            return Err(Error::usage(Code::CL_INVALID_VALUE, CALL, "no device was given")
+                .with_help("give at least one, such as `Device::best()?`"));
+        };
+        let platform = first.platform();
+        let mut distinct: Vec<Device> = Vec::new();
+        for device in devices {
+            if device.platform() != platform {
+                let message = format!(
+                    "device `{}` is on platform `{}`, but `{}` is on `{}`",
+                    first.name(),
+                    platform.name(),
+                    device.name(),
+                    device.platform().name()
+                );
+                return Err(Error::usage(Code::CL_INVALID_DEVICE, CALL, message)
+                    .with_help("make one context for each platform"));
+            }
+            if !distinct.contains(device) {
+                distinct.push(device.clone());
+            }
+        }
+
+        let runtime = platform.runtime();
+        let properties = [cl::CL_CONTEXT_PLATFORM, platform.raw().expose_provenance() as isize, 0];
+        let ids: Vec<_> = distinct.iter().map(Device::raw).collect();
+        // SAFETY: the properties end in 0 and the devices are the platform's. The new reference
+        // is ours.
+        let handle = unsafe {
+            create!(
+                runtime,
+                clCreateContext(
+                    properties.as_ptr(),
+                    ids.len() as u32,
+                    ids.as_ptr(),
+                    None,
+                    null_mut()
+                )
+            )
+            .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseContext))
+        }
+        .map_err(|failure| {
+            failure.during(format_args!(
+                "making a context on {}",
+                quoted_list(distinct.iter().map(Device::name))
+            ))
+        })?;
+        let core = ContextCore {
+            handle,
+            platform: platform.clone(),
+            devices: distinct,
+            queue_count: AtomicUsize::new(0),
+        };
+        Ok(Self { core: Arc::new(core), cache: Arc::default() })
+    }
+
+    /// A context on the best device of this type, and on the others like it on its platform.
+    pub fn from_type(device_type: DeviceType) -> Result<Self> {
+        let selector = Selector::any().device_type(device_type);
+        let best = Device::select(&selector)?;
+        let mut devices = best.platform().devices()?;
+        devices.retain(|device| device.is_usable() && selector.matches(device));
+        devices.insert(0, best);
+        Self::from_devices(&devices)
+    }
+
+    /// Its devices, in the order given.
+    pub fn devices(&self) -> &[Device] {
+        &self.core.devices
+    }
+
+    /// Its first device, which is the one that [`queue`](Self::queue) uses.
+    pub fn device(&self) -> &Device {
+        &self.core.devices[0]
+    }
+
+    /// The context's one value of type `T`, made by `make` on first use and dropped with the
+    /// context's last clone or queue.
+    ///
+    /// This lets a plain function build its kernels once; give it a private type of its own. Threads
+    /// that race may each call `make`, and all get the same value. A `T` that holds this `Context`
+    /// or one of its `Queue`s is never dropped; kernels and buffers are fine.
+    pub fn cached<T: Any + Send + Sync>(&self, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        let find = |cache: &[Arc<dyn Any + Send + Sync>]| {
+            cache
+                .iter()
+                .find(|value| value.is::<T>())
+                .and_then(|value| Arc::clone(value).downcast().ok())
+        };
+        if let Some(value) = find(&lock(&self.cache)) {
+            return Ok(value);
+        }
+        // Made outside the lock: a build is slow, and `make` may itself use the cache.
+        let made = Arc::new(make()?);
+        let mut cache = lock(&self.cache);
+        Ok(find(&cache).unwrap_or_else(|| {
+            cache.push(made.clone());
+            made
+        }))
+    }
+}
+
+impl ContextCore {
+    #[inline]
+    pub fn runtime(&self) -> &Arc<Runtime> {
+        self.handle.runtime()
+    }
+
+    /// Where `device` stands among the context's devices.
+    pub fn position_of(&self, device: &Device, call: &'static str) -> Result<usize> {
+        self.devices.iter().position(|own| own == device).ok_or_else(|| {
+            let own = quoted_list(self.devices.iter().map(Device::name));
+            let message =
+                format!("device `{}` is not in this context, which has {own}", device.name());
+            Error::usage(Code::CL_INVALID_DEVICE, call, message)
+        })
+    }
+
+    /// Refuses an object of another context, which some drivers would take and then misuse.
+    #[inline]
+    pub fn require_own(
+        &self,
+        owner: &Self,
+        call: &'static str,
+        object: impl FnOnce() -> String,
+    ) -> Result<()> {
+        if std::ptr::eq(self, owner) {
+            return Ok(());
+        }
+        let message = format!("{} belongs to another context than the queue", object());
+        Err(Error::usage(Code::CL_INVALID_CONTEXT, call, message))
+    }
+}
+
+impl PartialEq for Context {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.core, &other.core)
+    }
+}
+
+impl Eq for Context {}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Context").field(&self.devices()).finish()
+    }
+}

@@ -1,0 +1,178 @@
+//! Devices, and which of them is best.
+
+mod getters;
+mod index;
+pub mod property;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use clkit_sys::cl;
+pub use index::DeviceIndex;
+
+use crate::ffi::{Answer, Failure, Raw, query};
+use crate::flags::flags;
+use crate::{Driver, ErrorKind, Platform, Result, Selector, Version, quirks};
+
+flags! {
+    /// What a device is. A device may be several of these at once.
+    DeviceType {
+        /// The host's processor.
+        CPU = cl::CL_DEVICE_TYPE_CPU,
+        /// A graphics processor.
+        GPU = cl::CL_DEVICE_TYPE_GPU,
+        /// A dedicated accelerator, such as an FPGA.
+        ACCELERATOR = cl::CL_DEVICE_TYPE_ACCELERATOR,
+        /// A device that runs only built-in kernels.
+        CUSTOM = cl::CL_DEVICE_TYPE_CUSTOM,
+        /// Its platform's default device.
+        DEFAULT = cl::CL_DEVICE_TYPE_DEFAULT,
+    }
+}
+
+/// A GPU, CPU or accelerator that runs kernels.
+///
+/// The getters are named after the C API's properties. One that the device is too old for gives
+/// [`ErrorKind::Unsupported`].
+#[derive(Clone)]
+pub struct Device(Arc<Inner>);
+
+struct Inner {
+    id: Raw,
+    platform: Platform,
+    position: usize,
+    name: String,
+    device_type: DeviceType,
+    version: Version,
+}
+
+impl Device {
+    /// The best [usable](Self::is_usable) device of any platform: a discrete GPU, else an
+    /// integrated one, else a CPU.
+    ///
+    /// The environment variable `CLKIT_DEVICE` narrows the choice, with the text of a [`Selector`].
+    pub fn best() -> Result<Self> {
+        let wanted = std::env::var_os("CLKIT_DEVICE").unwrap_or_default();
+        let wanted = wanted.to_string_lossy();
+        Self::select(&Selector::parse(&wanted)).map_err(|error| {
+            if error.kind() != ErrorKind::NoDevice || wanted.is_empty() {
+                return error;
+            }
+            let help = format!("{} (CLKIT_DEVICE is set to `{wanted}`)", error.help());
+            error.with_help(help)
+        })
+    }
+
+    /// The best usable device of any platform that `selector` matches.
+    pub fn select(selector: &Selector) -> Result<Self> {
+        Driver::system()?.select(selector)
+    }
+
+    /// Every device of every platform, in the loader's order. There may be none.
+    pub fn all() -> Result<Vec<Self>> {
+        Ok(Driver::system()?.devices())
+    }
+
+    pub(crate) fn new(platform: &Platform, position: usize, id: Raw) -> Result<Self, Failure> {
+        let version: String = ask(platform, id, cl::CL_DEVICE_VERSION)?;
+        Ok(Self(Arc::new(Inner {
+            id,
+            platform: platform.clone(),
+            position,
+            name: ask(platform, id, cl::CL_DEVICE_NAME)?,
+            device_type: ask(platform, id, cl::CL_DEVICE_TYPE)?,
+            version: Version::parse(&version).unwrap_or(Version::new(1, 0)),
+        })))
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// What it is.
+    pub fn device_type(&self) -> DeviceType {
+        self.0.device_type
+    }
+
+    /// The version of OpenCL that it supports, which may be older than its platform's.
+    pub fn version(&self) -> Version {
+        self.0.version
+    }
+
+    /// The platform that it belongs to.
+    pub fn platform(&self) -> &Platform {
+        &self.0.platform
+    }
+
+    /// Where it stands in the loader's lists.
+    pub fn index(&self) -> DeviceIndex {
+        DeviceIndex::new(self.platform().index(), self.0.position)
+    }
+
+    /// Whether it is available and has a compiler.
+    pub fn is_usable(&self) -> bool {
+        self.available().unwrap_or(false) && self.compiler_available().unwrap_or(false)
+    }
+
+    /// Whether it lists this extension, such as `cl_khr_fp64`.
+    pub fn has_extension(&self, name: &str) -> Result<bool> {
+        Ok(self.extensions()?.iter().any(|extension| extension == name))
+    }
+
+    /// How [`best`](Self::best) ranks it: higher is better. Only the order means anything, and it
+    /// may improve between releases.
+    pub fn score(&self) -> u64 {
+        let is = |kind| self.device_type().contains(kind);
+        let class = match (is(DeviceType::GPU), is(DeviceType::CPU)) {
+            // Only a simulator is both.
+            (true, true) => 0,
+            _ if quirks::is_software_renderer(self.name()) => 1,
+            // Accelerators seldom compile source in reasonable time, and are often emulated.
+            (false, false) => 2,
+            (false, true) => 3,
+            (true, false) if self.host_unified_memory().unwrap_or(false) => 4,
+            (true, false) => 5,
+        };
+        let units = self.max_compute_units().unwrap_or(1);
+        let megahertz = self.max_clock_frequency().unwrap_or(1).max(1);
+        class << u32::BITS | u64::from(units.saturating_mul(megahertz))
+    }
+
+    fn property<T: Answer>(&self, constant: u32, name: &str, since: &str) -> Result<T> {
+        ask(self.platform(), self.0.id, constant).map_err(|failure| {
+            let activity = format_args!("reading {name} of device `{}`", self.name());
+            failure.added_in(since, self.version()).during(activity)
+        })
+    }
+
+    pub(crate) fn raw(&self) -> cl::cl_device_id {
+        self.0.id.0
+    }
+}
+
+fn ask<T: Answer>(platform: &Platform, id: Raw, constant: u32) -> Result<T, Failure> {
+    // SAFETY: the platform listed this device, and such devices live for good.
+    unsafe { query!(platform.runtime(), clGetDeviceInfo(id.0, constant)) }
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.id == other.0.id
+    }
+}
+
+impl Eq for Device {}
+
+impl Hash for Device {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.id.hash(state);
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Device({} {:?}, {:?})", self.index(), self.name(), self.device_type())
+    }
+}

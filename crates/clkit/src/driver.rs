@@ -1,0 +1,141 @@
+//! The way in: the system's loader, or one vendor's library.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use clkit_sys::{OpenError, Opened};
+
+use crate::ffi::{Failure, lock};
+use crate::{Code, Device, Error, ErrorKind, Platform, Result, Selector};
+
+const INSTALL_LOADER: &str = if cfg!(windows) {
+    "install or update your graphics driver, which brings OpenCL.dll; with no GPU, install Intel's CPU Runtime for OpenCL"
+} else {
+    "run `clkit setup`, or install a loader and a driver yourself (Debian and Ubuntu: `sudo apt install ocl-icd-libopencl1 pocl-opencl-icd`)"
+};
+
+/// Drivers start up on first use, and several crash if two threads set that off together.
+pub(crate) static STARTING_UP: Mutex<()> = Mutex::new(());
+
+/// A loaded OpenCL library, and its platforms.
+///
+/// [`Device::best`] and [`Platform::all`] use the system's, so most programs never name this type.
+/// A library stays loaded until the process ends.
+#[derive(Clone, Debug)]
+pub struct Driver {
+    platforms: Arc<[Platform]>,
+    /// Why other platforms were left out.
+    broken: Arc<[Error]>,
+}
+
+impl Driver {
+    /// The system's loader, with every driver that is registered with it.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Load`] if no loader is installed.
+    pub fn system() -> Result<Self> {
+        static SYSTEM: Mutex<Option<Driver>> = Mutex::new(None);
+        let mut system = lock(&SYSTEM);
+        if let Some(driver) = &*system {
+            return Ok(driver.clone());
+        }
+        let driver = Self::load("the OpenCL loader", INSTALL_LOADER, clkit_sys::open_loader)?;
+        Ok(system.insert(driver).clone())
+    }
+
+    /// One vendor's driver, such as `libnvidia-opencl.so.1` or `intelocl64.dll`, with no loader.
+    ///
+    /// A bare name is looked for where the system looks for libraries.
+    ///
+    /// # Safety
+    /// This runs the library's code, and trusts it to be a sound OpenCL driver or loader.
+    pub unsafe fn open(library: impl AsRef<Path>) -> Result<Self> {
+        let library = library.as_ref();
+        let help = "give the path of a vendor's OpenCL library, such as `libpocl.so.2` or `intelocl64.dll`";
+        // SAFETY: the caller's promise.
+        let open = || unsafe { clkit_sys::open_driver(library) };
+        Self::load(&format!("driver `{}`", library.display()), help, open)
+    }
+
+    fn load(name: &str, help: &str, open: impl FnOnce() -> Opened) -> Result<Self> {
+        const CALL: &str = "clGetPlatformIDs";
+        let _starting_up = lock(&STARTING_UP);
+        let opened = open().map_err(|error| {
+            let message = match error {
+                OpenError::Load(reason) => format!("{name} could not be loaded: {reason}"),
+                OpenError::NotOpenCl => format!("{name} is not an OpenCL library"),
+                OpenError::Platforms(status) => {
+                    let failure =
+                        Failure { code: Code::from_number(status), call: CALL, needs: None };
+                    return failure.during(format_args!("listing the platforms of {name}"));
+                }
+            };
+            Error::new(ErrorKind::Load, Code::CL_PLATFORM_NOT_FOUND_KHR, CALL, message)
+                .with_help(help)
+        })?;
+        let (mut platforms, mut broken) = (Vec::new(), Vec::new());
+        for (index, platform) in opened.into_iter().enumerate() {
+            match Platform::new(index, platform) {
+                Ok(platform) => platforms.push(platform),
+                Err(error) => broken.push(error),
+            }
+        }
+        Ok(Self { platforms: platforms.into(), broken: broken.into() })
+    }
+
+    /// Its platforms, in its own order, less any that cannot give their name. There may be none.
+    pub fn platforms(&self) -> &[Platform] {
+        &self.platforms
+    }
+
+    /// The devices of all its platforms. A platform that fails to list its own is passed over.
+    pub fn devices(&self) -> Vec<Device> {
+        self.platforms.iter().flat_map(|platform| platform.devices().unwrap_or_default()).collect()
+    }
+
+    /// The best [usable](Device::is_usable) device that `selector` matches.
+    ///
+    /// # Errors
+    /// [`ErrorKind::NoDevice`], with a list of what there is, if none does.
+    pub fn select(&self, selector: &Selector) -> Result<Device> {
+        let matching = |device: &Device| device.is_usable() && selector.matches(device);
+        // Reversed, so that the first of equals wins.
+        let best = self.devices().into_iter().filter(matching).rev().max_by_key(Device::score);
+        best.ok_or_else(|| self.no_match(selector))
+    }
+
+    fn no_match(&self, selector: &Selector) -> Error {
+        let mut found: Vec<_> =
+            self.broken.iter().map(|error| error.message().to_owned()).collect();
+        let mut any_usable = false;
+        for platform in self.platforms() {
+            match platform.devices() {
+                Ok(devices) if devices.is_empty() => {
+                    found.push(format!("platform `{}` has no device", platform.name()));
+                }
+                Ok(devices) => found.extend(devices.iter().map(|device| {
+                    any_usable |= device.is_usable();
+                    let note =
+                        if device.is_usable() { "" } else { ": unavailable, or has no compiler" };
+                    format!("{} {} ({}){note}", device.index(), device.name(), platform.name())
+                })),
+                Err(error) => found.push(format!("{}: {}", error.message(), error.code())),
+            }
+        }
+        let no_device = |code, call, message| Error::new(ErrorKind::NoDevice, code, call, message);
+        if found.is_empty() {
+            let message = "OpenCL is installed, but no driver offers a platform".to_owned();
+            return no_device(Code::CL_PLATFORM_NOT_FOUND_KHR, "clGetPlatformIDs", message);
+        }
+        let not_found = |summary: String| {
+            let message = format!("{summary}; found:\n    {}", found.join("\n    "));
+            no_device(Code::CL_DEVICE_NOT_FOUND, "clGetDeviceIDs", message)
+        };
+        if any_usable {
+            not_found(format!("no usable device matches {selector}"))
+                .with_help("choose one of these by its index or by part of its name")
+        } else {
+            not_found("there is no usable device".to_owned())
+        }
+    }
+}

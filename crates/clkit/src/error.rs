@@ -1,0 +1,142 @@
+//! The one error type.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use crate::Code;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, in which OpenCL call, and what to do about it.
+///
+/// A mistake that clkit catches itself carries the code and the call that it stands in for, so it
+/// reads the same on every driver:
+///
+/// ```text
+/// CL_INVALID_ARG_VALUE (-50) in clSetKernelArg: argument 3 `n` of kernel `vector_add` is `int`, but a `usize` was given
+///   help: pass an `i32`
+/// ```
+///
+/// `Debug` prints the same, so that `main` can return it. The wording may change between
+/// releases: match on [`kind`](Self::kind) or [`code`](Self::code).
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    kind: ErrorKind,
+    code: Code,
+    call: &'static str,
+    message: String,
+    help: Cow<'static, str>,
+    build_log: Option<String>,
+}
+
+/// Where the fault behind an [`Error`] lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The loader, or the driver asked for, could not be loaded.
+    Load,
+    /// There is no device, or none that was asked for.
+    NoDevice,
+    /// The device or its driver lacks a feature.
+    Unsupported,
+    /// A kernel's source could not be read.
+    Source,
+    /// A program did not compile. See [`Error::build_log`].
+    Build,
+    /// The call was wrong, and was stopped before it reached the driver.
+    Usage,
+    /// The driver reported a failure.
+    Driver,
+}
+
+impl Error {
+    /// An error with the usual hint for `code`, for libraries that build on this one.
+    pub fn new(
+        kind: ErrorKind,
+        code: Code,
+        call: &'static str,
+        message: impl Into<String>,
+    ) -> Self {
+        let (message, help) = (message.into(), code.hint().into());
+        Self(Box::new(Details { kind, code, call, message, help, build_log: None }))
+    }
+
+    pub(crate) fn usage(code: Code, call: &'static str, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Usage, code, call, message)
+    }
+
+    /// Replaces the hint.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = help.into().into();
+        self
+    }
+
+    pub(crate) fn with_build_log(mut self, log: String) -> Self {
+        self.0.build_log = Some(log);
+        self
+    }
+
+    /// Where the fault lies.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The OpenCL error code.
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// The function that failed, or would have.
+    pub fn call(&self) -> &str {
+        self.0.call
+    }
+
+    /// What happened, without the code, the log or the hint.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it.
+    pub fn help(&self) -> &str {
+        &self.0.help
+    }
+
+    /// What the compiler said, if this is a failed build.
+    pub fn build_log(&self) -> Option<&str> {
+        self.0.build_log.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { code, call, message, help, build_log, .. } = &*self.0;
+        write!(f, "{code} in {call}: {message}")?;
+        for line in build_log.iter().flat_map(|log| log.lines()) {
+            write!(f, "\n    {line}")?;
+        }
+        write!(f, "\n  help: {help}")
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// `1 byte`, `2 bytes`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `` `a`, `b` ``.
+pub(crate) fn quoted_list<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| format!("`{item}`")).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,99 @@
+//! The ways to ask for a program.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use super::Options;
+use super::options::{ARG_INFO, Setting};
+use crate::source::Source;
+use crate::{Context, Program, Result, Version};
+
+impl Context {
+    /// Builds OpenCL C for each of the context's devices.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Build`](crate::ErrorKind::Build), with the log, if it does not compile.
+    pub fn build(&self, source: &str) -> Result<Program> {
+        self.program_builder().build(source)
+    }
+
+    /// Builds a file of OpenCL C for each of the context's devices.
+    ///
+    /// The file and its `#include`s may be in UTF-8, UTF-16, GBK or Latin-1, with any line endings,
+    /// and together take up to 64 MiB. Includes are looked for beside the file that names them.
+    pub fn build_file(&self, path: impl AsRef<Path>) -> Result<Program> {
+        self.program_builder().build_file(path)
+    }
+
+    /// Starts a program with options.
+    ///
+    /// ```
+    /// # let context = clkit::Context::new(&clkit::Device::best()?)?;
+    /// let program = context
+    ///     .program_builder()
+    ///     .define("TILE", 16)
+    ///     .options("-cl-fast-relaxed-math")
+    ///     .build("kernel void tile(global int *out) { *out = TILE; }")?;
+    /// # Ok::<(), clkit::Error>(())
+    /// ```
+    pub fn program_builder(&self) -> ProgramBuilder<'_> {
+        ProgramBuilder { context: self, settings: Vec::new() }
+    }
+}
+
+/// Options for a new [`Program`], from [`Context::program_builder`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ProgramBuilder<'a> {
+    context: &'a Context,
+    settings: Vec<Setting>,
+}
+
+impl ProgramBuilder<'_> {
+    /// Defines a macro. The value may hold spaces and quotes. Of two definitions the later wins.
+    pub fn define(self, name: &str, value: impl Display) -> Self {
+        self.with(Setting::Define(name.to_owned(), value.to_string()))
+    }
+
+    /// Adds a folder to look for `#include`s in. Its path may hold any characters.
+    pub fn include_dir(self, folder: impl Into<PathBuf>) -> Self {
+        self.with(Setting::IncludeDir(folder.into()))
+    }
+
+    /// Adds compiler options, such as `-cl-fast-relaxed-math -cl-std=CL2.0`.
+    ///
+    /// `-D` and `-I` act as [`define`](Self::define) and [`include_dir`](Self::include_dir) do, with
+    /// double quotes round anything that holds a space. The rest goes to the driver.
+    pub fn options(self, options: &str) -> Self {
+        self.with(Setting::Text(options.to_owned()))
+    }
+
+    fn with(mut self, setting: Setting) -> Self {
+        self.settings.push(setting);
+        self
+    }
+
+    /// As [`Context::build`], with these options.
+    pub fn build(&self, source: &str) -> Result<Program> {
+        self.build_from(|options| Source::from_text(source, options))
+    }
+
+    /// As [`Context::build_file`], with these options.
+    pub fn build_file(&self, path: impl AsRef<Path>) -> Result<Program> {
+        self.build_from(|options| Source::from_file(path.as_ref(), options))
+    }
+
+    fn build_from(&self, load: impl FnOnce(&Options) -> Result<Source>) -> Result<Program> {
+        let options = Options::settle(&self.settings)?;
+        let source = load(&options)?;
+        let context = &self.context.core;
+        let mut flags = options.flags;
+        flags.extend(source.search_flags());
+        let versions = context.devices.iter().map(|device| device.version());
+        if versions.chain([context.platform.version()]).all(|version| version >= Version::new(1, 2))
+        {
+            flags.push(ARG_INFO.to_owned());
+        }
+        Program::build(context, source, flags)
+    }
+}

@@ -1,0 +1,168 @@
+//! Build options, sorted into those that we apply and those that the driver does.
+//!
+//! Drivers disagree on quoting, and some crash on a stray word or a bad `-I`. So macros and include
+//! folders never reach their option parsers.
+
+use std::path::PathBuf;
+
+use crate::{Code, Error, Result};
+
+/// Without it, some drivers tell nothing of a kernel's parameters.
+pub(super) const ARG_INFO: &str = "-cl-kernel-arg-info";
+
+/// Vendors' options that are followed by a word of their own.
+const TAKES_A_WORD: [&str; 9] = [
+    "-x",
+    "-s",
+    "-U",
+    "-include",
+    "-mllvm",
+    "-Xclang",
+    "-igc_opts",
+    "-cl-nv-maxrregcount",
+    "-cl-nv-opt-level",
+];
+
+/// One thing that the user asked for.
+#[derive(Clone, Debug)]
+pub(super) enum Setting {
+    Define(String, String),
+    IncludeDir(PathBuf),
+    Text(String),
+}
+
+/// All the settings, checked.
+#[derive(Debug, Default)]
+pub(crate) struct Options {
+    /// Each name, with its parameters if it has any, and its value.
+    pub defines: Vec<(String, String)>,
+    pub include_dirs: Vec<PathBuf>,
+    /// What is left for the driver.
+    pub flags: Vec<String>,
+}
+
+impl Options {
+    pub(super) fn settle(settings: &[Setting]) -> Result<Self> {
+        let mut options = Self::default();
+        for setting in settings {
+            match setting {
+                Setting::Define(name, value) => options.define(name, value)?,
+                Setting::IncludeDir(folder) => options.include_dirs.push(folder.clone()),
+                Setting::Text(text) => options.parse(text)?,
+            }
+        }
+        Ok(options)
+    }
+
+    fn define(&mut self, name: &str, value: &str) -> Result<()> {
+        let identifier =
+            name.split_once('(').filter(|_| name.ends_with(')')).map_or(name, |(start, _)| start);
+        if !identifier.starts_with(|c: char| c.is_alphabetic() || c == '_')
+            || !identifier.chars().all(|c| c.is_alphanumeric() || c == '_')
+            || name.contains(char::is_control)
+        {
+            return Err(invalid(
+                format!("`{name}` is not a macro's name"),
+                "use letters, digits and `_`",
+            ));
+        }
+        if value.contains(['\n', '\r', '\0']) || value.trim_end().ends_with('\\') {
+            return Err(invalid(
+                format!("the value of macro `{name}` does not end on its line"),
+                "put it on one line",
+            ));
+        }
+        self.defines.retain(|(earlier, _)| earlier != name);
+        self.defines.push((name.to_owned(), value.to_owned()));
+        Ok(())
+    }
+
+    fn parse(&mut self, text: &str) -> Result<()> {
+        let mut words = split(text)?.into_iter();
+        while let Some(word) = words.next() {
+            let mut operand = |attached: &str| match attached {
+                "" => words.next().ok_or_else(|| {
+                    invalid(format!("nothing follows `{word}`"), "give it a value, or leave it out")
+                }),
+                attached => Ok(attached.to_owned()),
+            };
+            if let Some(attached) = word.strip_prefix("-I") {
+                self.include_dirs.push(unquote(&operand(attached)?).into());
+            } else if let Some(attached) = word.strip_prefix("-D") {
+                let definition = operand(attached)?;
+                let (name, value) =
+                    unquote(&definition).split_once('=').unwrap_or((unquote(&definition), "1"));
+                self.define(name, &unquote(value).replace("\\\"", "\""))?;
+            } else if TAKES_A_WORD.contains(&word.as_str()) {
+                self.flags.extend([word.clone(), operand("")?]);
+            } else if word.starts_with('-') && word != "-" {
+                self.flags.push(word);
+            } else {
+                let help = "options start with `-`; put double quotes round a path or value with spaces in it";
+                return Err(invalid(format!("`{word}` in `{text}` is not an option"), help));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Splits at white space outside double quotes. Backslashes stay, for Windows paths.
+fn split(text: &str) -> Result<Vec<String>> {
+    let (mut words, mut word, mut quoted) = (Vec::new(), String::new(), false);
+    for c in text.chars().chain([' ']) {
+        // In a path, a backslash before the closing quote is a separator and no escape.
+        let in_path = word.starts_with("-I") || words.last().is_some_and(|last| last == "-I");
+        if c == '"' && (in_path || !word.ends_with('\\')) {
+            quoted = !quoted;
+        }
+        if quoted || !c.is_whitespace() {
+            word.push(c);
+        } else if !word.is_empty() {
+            words.push(std::mem::take(&mut word));
+        }
+    }
+    if quoted || text.contains('\0') {
+        return Err(invalid(
+            format!("`{}` has an unclosed quote or a NUL", text.escape_debug()),
+            "close or remove it",
+        ));
+    }
+    Ok(words)
+}
+
+fn unquote(text: &str) -> &str {
+    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
+}
+
+fn invalid(message: String, help: &str) -> Error {
+    Error::usage(Code::CL_INVALID_BUILD_OPTIONS, "clBuildProgram", message).with_help(help)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Options> {
+        Options::settle(&[Setting::Text(text.into())])
+    }
+
+    #[test]
+    fn macros_and_folders_are_taken_out() {
+        let text = r#"-w -I "C:\My Kernels\" -Iinc -DA -D B=2 -DC="1 + 2" -D "F(x)=x * x" -DS=\"s\" -DB=3 -x clc++"#;
+        let options = parse(text).unwrap();
+        assert_eq!(options.flags, ["-w", "-x", "clc++"]);
+        assert_eq!(options.include_dirs, [PathBuf::from(r"C:\My Kernels\"), "inc".into()]);
+        let defines: Vec<_> =
+            options.defines.iter().map(|(name, value)| format!("{name} {value}")).collect();
+        assert_eq!(defines, ["A 1", "C 1 + 2", "F(x) x * x", "S \"s\"", "B 3"]);
+    }
+
+    #[test]
+    fn what_crashes_drivers_is_refused() {
+        for text in
+            ["-I", "-D", "-w stray", "-I my folder", "-DX=\"open", "-D 1X", "-", "-w\0", "-DX=a\\"]
+        {
+            assert_eq!(parse(text).unwrap_err().code(), Code::CL_INVALID_BUILD_OPTIONS, "{text}");
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Command queues.
+
+use std::fmt;
+use std::ptr::null;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use clkit_sys::{Api, cl};
+
+use crate::context::ContextCore;
+use crate::ffi::{Failure, Handle, Runtime, call, create};
+use crate::ordering::Links;
+use crate::{Context, Device, Event, Result};
+
+/// Runs launches and transfers on one device, in the order in which they are issued.
+///
+/// Clones are the same queue. Dropping it does not wait: call [`finish`](Self::finish) or read a
+/// result before the process ends, as drivers may crash if it ends under them.
+#[derive(Clone)]
+pub struct Queue {
+    pub(crate) core: Arc<QueueCore>,
+    context: Context,
+}
+
+/// What events and buffers keep alive of the queue that they were used on.
+pub(crate) struct QueueCore {
+    handle: Handle,
+    pub context: Arc<ContextCore>,
+    /// The position of its device in the context.
+    pub position: usize,
+    pub profiling: bool,
+    /// Whether it counts towards `ContextCore::queue_count`.
+    counted: bool,
+}
+
+/// Options for a new [`Queue`], from [`Context::queue_builder`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct QueueBuilder<'a> {
+    context: &'a Context,
+    device: &'a Device,
+    profiling: bool,
+}
+
+impl Context {
+    /// A new queue on the first device.
+    pub fn queue(&self) -> Result<Queue> {
+        self.queue_builder().build()
+    }
+
+    /// A new queue on one of the context's devices.
+    pub fn queue_on(&self, device: &Device) -> Result<Queue> {
+        self.queue_builder().device(device).build()
+    }
+
+    /// Starts a queue with options.
+    pub fn queue_builder(&self) -> QueueBuilder<'_> {
+        QueueBuilder { context: self, device: self.device(), profiling: false }
+    }
+}
+
+impl<'a> QueueBuilder<'a> {
+    /// The device to run on. The default is the context's first.
+    pub fn device(self, device: &'a Device) -> Self {
+        Self { device, ..self }
+    }
+
+    /// Whether events record [timings](Event::timings). The default is not to.
+    pub fn profiling(self, profiling: bool) -> Self {
+        Self { profiling, ..self }
+    }
+
+    /// Makes the queue.
+    pub fn build(&self) -> Result<Queue> {
+        let context = &self.context.core;
+        let position = context.position_of(self.device, "clCreateCommandQueue")?;
+        let mut core = QueueCore::new(context, position, self.profiling)?;
+        core.counted = true;
+        context.queue_count.fetch_add(1, Relaxed);
+        Ok(Queue { core: Arc::new(core), context: self.context.clone() })
+    }
+}
+
+impl Queue {
+    /// The context that it was made from.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The device that it runs on.
+    pub fn device(&self) -> &Device {
+        self.core.device()
+    }
+
+    /// Sends everything issued so far to the device, without waiting for it.
+    pub fn flush(&self) -> Result<()> {
+        self.core.flush()
+    }
+
+    /// Waits until everything issued so far has run.
+    pub fn finish(&self) -> Result<()> {
+        self.core.finish()
+    }
+
+    /// An event that completes once everything issued so far has run.
+    pub fn marker(&self) -> Result<Event> {
+        self.core.marker(&[])
+    }
+}
+
+impl QueueCore {
+    pub fn new(context: &Arc<ContextCore>, position: usize, profiling: bool) -> Result<Self> {
+        let (runtime, device) = (context.runtime(), &context.devices[position]);
+        let (raw_context, raw_device) = (context.handle.raw(), device.raw());
+        let flags = if profiling { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
+        let list = [cl::CL_QUEUE_PROPERTIES.into(), flags, 0];
+        // SAFETY: the device is the context's and the list ends in 0. The new reference is ours.
+        let handle = unsafe {
+            if runtime.api.clCreateCommandQueueWithProperties.is_some() {
+                let list = if profiling { list.as_ptr() } else { null() };
+                create!(runtime, clCreateCommandQueueWithProperties(raw_context, raw_device, list))
+            } else {
+                create!(runtime, clCreateCommandQueue(raw_context, raw_device, flags))
+            }
+            .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseCommandQueue))
+        }
+        .map_err(|failure| failure.during(format_args!("making a queue on `{}`", device.name())))?;
+        Ok(Self { handle, context: Arc::clone(context), position, profiling, counted: false })
+    }
+
+    #[inline]
+    pub fn raw(&self) -> cl::cl_command_queue {
+        self.handle.raw()
+    }
+
+    #[inline]
+    pub fn runtime(&self) -> &Arc<Runtime> {
+        self.handle.runtime()
+    }
+
+    pub fn device(&self) -> &Device {
+        &self.context.devices[self.position]
+    }
+
+    /// Whether no other queue is likely to wait for this one's commands.
+    #[inline]
+    pub fn is_alone(&self) -> bool {
+        self.context.queue_count.load(Relaxed) <= 1
+    }
+
+    pub fn flush(&self) -> Result<()> {
+        // SAFETY: the queue is live.
+        unsafe { call!(self.runtime(), clFlush(self.raw())) }
+            .map_err(|failure| self.failed(failure, "starting"))
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        // SAFETY: the queue is live.
+        unsafe { call!(self.runtime(), clFinish(self.raw())) }
+            .map_err(|failure| self.failed(failure, "finishing"))
+    }
+
+    /// An event that completes after `after` and everything issued so far.
+    pub fn marker(self: &Arc<Self>, after: &[Event]) -> Result<Event> {
+        self.submit_for_event(&mut [], after, |links| {
+            self.enqueue_marker(links).map_err(|failure| self.failed(failure, "marking"))
+        })
+    }
+
+    pub fn enqueue_marker(&self, Links { count, waits, event }: Links) -> Result<(), Failure> {
+        let runtime = self.runtime();
+        // SAFETY: the queue is live, and `Links` holds a valid wait list and event slot.
+        unsafe {
+            if runtime.api.clEnqueueMarkerWithWaitList.is_some() {
+                return call!(
+                    runtime,
+                    clEnqueueMarkerWithWaitList(self.raw(), count, waits, event)
+                );
+            }
+            if count > 0 {
+                call!(runtime, clEnqueueWaitForEvents(self.raw(), count, waits))?;
+            }
+            if event.is_null() {
+                return Ok(());
+            }
+            call!(runtime, clEnqueueMarker(self.raw(), event))
+        }
+    }
+
+    fn failed(&self, failure: Failure, verb: &str) -> crate::Error {
+        failure.during(format_args!("{verb} the work queued on `{}`", self.device().name()))
+    }
+}
+
+impl Drop for QueueCore {
+    fn drop(&mut self) {
+        if self.counted {
+            self.context.queue_count.fetch_sub(1, Relaxed);
+        }
+    }
+}
+
+impl fmt::Debug for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Queue")
+            .field("device", self.device())
+            .field("profiling", &self.core.profiling)
+            .finish()
+    }
+}

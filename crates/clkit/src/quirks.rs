@@ -1,0 +1,33 @@
+//! Where drivers depart from the specification in ways that the library must allow for.
+
+use crate::Version;
+
+/// How one platform departs from the specification.
+#[derive(Clone, Copy)]
+pub(crate) struct Quirks {
+    /// Calls from two threads at once are not safe. OpenCL 1.0 never promised that they are.
+    pub single_threaded: bool,
+    /// Kernels may declare more local memory than the device is reported to have. The compiler
+    /// refuses what really does not fit.
+    pub understates_local_memory: bool,
+    /// Kernels may be reported to declare twice the local memory that they do.
+    pub doubles_local_memory: bool,
+}
+
+impl Quirks {
+    pub fn of(platform_name: &str, version: Version) -> Self {
+        Self {
+            single_threaded: version < Version::new(1, 1) || platform_name == "Oclgrind",
+            understates_local_memory: platform_name == "NVIDIA CUDA",
+            doubles_local_memory: platform_name == "rusticl",
+        }
+    }
+}
+
+/// Whether this is a graphics driver's software fallback: slower than a CPU driver, whatever type
+/// it claims.
+pub(crate) fn is_software_renderer(device_name: &str) -> bool {
+    ["llvmpipe", "Microsoft Basic Render", "SwiftShader"]
+        .iter()
+        .any(|name| device_name.contains(name))
+}

@@ -1,0 +1,245 @@
+//! Pastes each included file in place of its `#include`.
+//!
+//! No condition is evaluated. A file is pasted inside the same `#if`s as its directive, and the
+//! driver's preprocessor then keeps or skips it. An include that is not found is left as it is, to
+//! be skipped or reported likewise.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::directives::{include_guard, lines, split_identifier};
+use super::origins::Origins;
+use super::{MAX_BYTES, Source, read, too_large};
+use crate::Result;
+use crate::program::Options;
+
+/// How deep includes may nest, and how often a file with no guard may stand within itself. Past
+/// either, an `#error` takes the include's place, which matters only if the compiler reaches it.
+const MAX_DEPTH: usize = 100;
+const MAX_RECURSION: usize = 4;
+
+struct File {
+    /// The same for every path to one file.
+    id: usize,
+    name: String,
+    folder: Option<PathBuf>,
+    text: String,
+    guard: Option<String>,
+    pragma_once: bool,
+}
+
+/// What is known of a macro from the `#define`s and `#undef`s so far.
+struct Macro {
+    /// The file that all of them are in; `None` for several, or for the options.
+    owner: Option<usize>,
+    /// What every `#define` gave it; `None` if they differ or it was undefined.
+    value: Option<String>,
+}
+
+struct Expander<'a> {
+    options: &'a Options,
+    source: Source,
+    lines_written: usize,
+    files: HashMap<PathBuf, Rc<File>>,
+    macros: HashMap<String, Macro>,
+    /// The files being pasted, outermost first.
+    open: Vec<usize>,
+    /// For each open `#if` branch, the guarded files pasted in it. Pasting one again within that
+    /// branch can have no effect, and in a web of headers would take exponential room.
+    branches: Vec<HashSet<usize>>,
+    folders: Vec<PathBuf>,
+    driver_must_search: bool,
+}
+
+pub(super) fn expand(
+    name: &str,
+    path: Option<&Path>,
+    text: &str,
+    options: &Options,
+) -> Result<Source> {
+    let mut expander = Expander {
+        options,
+        source: Source {
+            text: String::new(),
+            origins: Origins::default(),
+            name: name.into(),
+            search_dirs: Vec::new(),
+        },
+        lines_written: 0,
+        files: HashMap::new(),
+        macros: HashMap::new(),
+        open: Vec::new(),
+        branches: vec![HashSet::new()],
+        folders: Vec::new(),
+        driver_must_search: false,
+    };
+    if !options.defines.is_empty() {
+        expander.locate("<options>", 1)?;
+    }
+    for (name, value) in &options.defines {
+        expander.note_macro(name, Some(value), None);
+        expander.write(&format!("#define {name} {value}\n"))?;
+    }
+    let main = expander.register(name.into(), path, text.into());
+    expander.paste(&main)?;
+
+    let Expander { mut source, folders, driver_must_search, .. } = expander;
+    if driver_must_search {
+        source.search_dirs =
+            folders.into_iter().chain(options.include_dirs.iter().cloned()).collect();
+    }
+    Ok(source)
+}
+
+impl Expander<'_> {
+    fn register(&mut self, name: String, path: Option<&Path>, text: String) -> Rc<File> {
+        let folder = path.and_then(Path::parent).map(Path::to_owned);
+        let searchable = folder.as_ref().map(|folder| Path::new(".").join(folder));
+        self.folders.extend(searchable.filter(|folder| !self.folders.contains(folder)));
+        let pragma_once = lines(&text).any(|line| line.directive() == Some(("pragma", "once")));
+        let guard = include_guard(&text);
+        let file = Rc::new(File { id: self.files.len(), name, folder, text, guard, pragma_once });
+        self.files.insert(path.map(identity).unwrap_or_default(), Rc::clone(&file));
+        file
+    }
+
+    fn paste(&mut self, file: &File) -> Result<()> {
+        // A guard hides nothing that has not been seen before, unless another file sets it too.
+        let guard_is_own = file.guard.as_ref().is_some_and(|guard| {
+            self.macros
+                .get(guard)
+                .is_none_or(|known| known.owner == Some(file.id) && known.value.is_some())
+        });
+        if file.pragma_once || guard_is_own {
+            if self.branches.iter().any(|pasted| pasted.contains(&file.id)) {
+                return Ok(());
+            }
+            self.branches.last_mut().map(|pasted| pasted.insert(file.id));
+        }
+        let recursion = self.open.iter().filter(|&&id| id == file.id).count();
+        if recursion >= MAX_RECURSION || self.open.len() >= MAX_DEPTH {
+            return self.write("#error includes nest too deeply; does a header lack its guard?\n");
+        }
+
+        self.open.push(file.id);
+        if file.pragma_once {
+            self.write(&format!("#ifndef CLKIT_ONCE_{0}\n#define CLKIT_ONCE_{0}\n", file.id))?;
+        }
+        self.paste_lines(file, guard_is_own)?;
+        if file.pragma_once {
+            self.write("\n#endif\n")?;
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    fn paste_lines(&mut self, file: &File, guard_is_own: bool) -> Result<()> {
+        self.locate(&file.name, 1)?;
+        let (mut next_line, mut depth, mut has_pasted) = (1, 0usize, false);
+        for line in lines(&file.text) {
+            next_line += line.text.matches('\n').count();
+            let (directive, rest) = line.directive().unwrap_or_default();
+            if directive == "include"
+                && let Some(included) = self.find(rest, file)?
+            {
+                self.paste(&included)?;
+                // The blank line ends a last line that the included file left continued.
+                self.write("\n")?;
+                self.locate(&file.name, next_line)?;
+                has_pasted = true;
+                continue;
+            }
+            match (directive, rest) {
+                ("pragma", "once") => self.write(&line.text.replace(|c| c != '\n', ""))?,
+                _ => self.write(line.text)?,
+            }
+
+            let (closes, opens) = match directive {
+                "if" | "ifdef" | "ifndef" => (false, true),
+                "else" | "elif" => (depth > 0, depth > 0),
+                "endif" => (depth > 0, false),
+                _ => (false, false),
+            };
+            depth -= usize::from(closes);
+            if depth > 0 || !guard_is_own {
+                self.branches.truncate(self.branches.len() - usize::from(closes));
+                self.branches.extend(opens.then(HashSet::new));
+            }
+            depth += usize::from(opens);
+            if closes && has_pasted {
+                // A `#line` in a branch that is skipped is skipped with it.
+                self.locate(&file.name, next_line)?;
+            }
+            match (directive, split_identifier(rest)) {
+                ("define", (name, value)) => {
+                    self.note_macro(name, Some(value.trim()), Some(file.id))
+                }
+                ("undef", (name, _)) => self.note_macro(name, None, Some(file.id)),
+                _ => {}
+            }
+            self.driver_must_search |= directive == "include" || rest.contains("__has_include");
+        }
+        Ok(())
+    }
+
+    /// The file that `#include operand` means in `from`.
+    fn find(&mut self, operand: &str, from: &File) -> Result<Option<Rc<File>>> {
+        let operand =
+            self.macros.get(operand).and_then(|known| known.value.as_deref()).unwrap_or(operand);
+        let between = |open, close| Some(operand.strip_prefix(open)?.split_once(close)?.0);
+        let (name, beside) = match (between('"', '"'), between('<', '>')) {
+            (Some(name), _) => (name, from.folder.as_ref()),
+            (_, Some(name)) => (name, None),
+            _ => return Ok(None),
+        };
+        // Written on Windows, it should build elsewhere too.
+        let name = if cfg!(windows) { name.to_owned() } else { name.replace('\\', "/") };
+        // Last comes the main file's folder, as if it had been given with `-I`.
+        let folders =
+            beside.into_iter().chain(&self.options.include_dirs).chain(self.folders.first());
+        let absolute = Some(PathBuf::from(&name)).filter(|path| path.is_absolute());
+        let Some(path) =
+            folders.map(|folder| folder.join(&name)).chain(absolute).find(|path| path.is_file())
+        else {
+            return Ok(None);
+        };
+        Ok(Some(match self.files.get(&identity(&path)) {
+            Some(file) => Rc::clone(file),
+            None => self.register(path.display().to_string(), Some(&path), read(&path)?),
+        }))
+    }
+
+    fn note_macro(&mut self, name: &str, value: Option<&str>, owner: Option<usize>) {
+        let known = self
+            .macros
+            .entry(name.to_owned())
+            .or_insert(Macro { owner, value: value.map(str::to_owned) });
+        known.owner.take_if(|earlier| Some(*earlier) != owner);
+        known.value.take_if(|earlier| Some(earlier.as_str()) != value);
+    }
+
+    /// Says that what comes next is line `line` of `name`.
+    fn locate(&mut self, name: &str, line: usize) -> Result<()> {
+        // A text that starts with the user's own first line stays exactly as they wrote it.
+        if self.lines_written > 0 {
+            self.write(&format!("#line {line} \"{}\"\n", Origins::for_directive(name)))?;
+        }
+        self.source.origins.mark(self.lines_written + 1, name, line);
+        Ok(())
+    }
+
+    fn write(&mut self, text: &str) -> Result<()> {
+        // With room for what is added here to a source that is just within the limit.
+        if self.source.text.len() + text.len() > MAX_BYTES + (64 << 10) {
+            return Err(too_large(&self.source.name));
+        }
+        self.lines_written += text.matches('\n').count();
+        self.source.text += text;
+        Ok(())
+    }
+}
+
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

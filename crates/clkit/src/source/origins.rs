@@ -1,0 +1,120 @@
+//! Puts the user's files and lines back into a build log.
+//!
+//! Drivers call the text that they were given by a name of their own, and some count its lines in
+//! spite of `#line`. Wherever such a name stands, the line beside it is a line of that text.
+
+/// Where each stretch of a pasted-together text came from, in order.
+#[derive(Clone, Default)]
+pub(crate) struct Origins(Vec<Stretch>);
+
+#[derive(Clone)]
+struct Stretch {
+    /// Its first line in the whole text.
+    start: usize,
+    file: String,
+    /// Its first line in that file.
+    line: usize,
+}
+
+impl Origins {
+    pub(super) fn mark(&mut self, start: usize, file: &str, line: usize) {
+        self.0.push(Stretch { start, file: file.to_owned(), line });
+    }
+
+    /// `name` as it can stand between the quotes of a `#line`.
+    pub(super) fn for_directive(name: &str) -> String {
+        // A file that shares a driver's name for the whole text must not be taken for it.
+        let prefix = if is_whole_text(name) { "./" } else { "" };
+        format!(
+            "{prefix}{}",
+            name.replace('\\', r"\\").replace('"', "\\\"").replace(char::is_control, "?")
+        )
+    }
+
+    pub fn restore(&self, log: &str) -> String {
+        log.lines().map(|line| self.restore_line(line)).collect::<Vec<_>>().join("\n")
+    }
+
+    fn restore_line(&self, mut rest: &str) -> String {
+        let mut restored = String::new();
+        while let Some((before, after)) = split_at_line_number(rest) {
+            let (number, after) =
+                after.split_at(after.find(|c: char| !c.is_ascii_digit()).unwrap_or(after.len()));
+            let (lead, name) = before.split_at(start_of_name(before));
+            match number
+                .parse()
+                .ok()
+                .filter(|_| is_whole_text(name))
+                .and_then(|line| self.origin(line))
+            {
+                Some((file, line)) => restored += &format!("{lead}{file}:{line}"),
+                None => restored += &format!("{before}:{number}"),
+            }
+            rest = after;
+        }
+        restored + rest
+    }
+
+    fn origin(&self, line: usize) -> Option<(&str, usize)> {
+        let stretch = self.0[..self.0.partition_point(|stretch| stretch.start <= line)].last()?;
+        Some((&stretch.file, stretch.line + (line - stretch.start)))
+    }
+}
+
+/// Splits round the first colon that a digit follows.
+fn split_at_line_number(text: &str) -> Option<(&str, &str)> {
+    let colon =
+        text.as_bytes().windows(2).position(|pair| pair[0] == b':' && pair[1].is_ascii_digit())?;
+    Some((&text[..colon], &text[colon + 1..]))
+}
+
+/// Where the path that ends `text` starts. Paths may hold spaces, so this goes by what leads them.
+fn start_of_name(text: &str) -> usize {
+    const LEADS: [&str; 4] = [": ", "included from ", "<Spelling=", " at "];
+    LEADS.iter().filter_map(|lead| Some(text.rfind(lead)? + lead.len())).max().unwrap_or(0)
+}
+
+/// Whether `path` is some driver's name for the text that it was given.
+fn is_whole_text(path: &str) -> bool {
+    // NVIDIA; rusticl and Oclgrind; Intel; Apple, twice.
+    const NAMES: [&str; 5] = ["<kernel>", "input.cl", "1", "<program source>", "program_source"];
+    let Some((_, file)) = path.rsplit_once(['/', '\\']) else { return NAMES.contains(&path) };
+    let is_temporary = |prefix: &str, rest: fn(&str) -> bool| {
+        file.strip_prefix(prefix).and_then(|name| name.strip_suffix(".cl")).is_some_and(rest)
+    };
+    // PoCL; AMD on Windows; ROCm.
+    is_temporary("tempfile_", |random| random.len() == 6)
+        || is_temporary("OCL", |ids| {
+            ids.starts_with(|c: char| c.is_ascii_digit()) && ids.contains('T')
+        })
+        || file == "CompileSource"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_drivers_locations_are_restored() {
+        let mut origins = Origins::default();
+        origins.mark(1, "main.cl", 1);
+        origins.mark(3, "my dir/a.h", 1);
+        for (logged, meant) in [
+            ("<kernel>:4:36: error: x", "my dir/a.h:2:36: error: x"),
+            ("1:1:16: error: x", "main.cl:1:16: error: x"),
+            ("In file included from input.cl:2:", "In file included from main.cl:2:"),
+            (
+                "error: /a b/tempfile_AbC123.cl:3:1 <Spelling=/a b/tempfile_AbC123.cl:1:2>: x",
+                "error: my dir/a.h:1:1 <Spelling=main.cl:1:2>: x",
+            ),
+            (r"C:\Users\A B\OCL20648T1.cl:3:13: error: x", "my dir/a.h:1:13: error: x"),
+            ("/tmp/comgr-1f/input/CompileSource:2:1: error: x", "main.cl:2:1: error: x"),
+            ("<program source>:2:1: error: x", "main.cl:2:1: error: x"),
+        ] {
+            assert_eq!(origins.restore(logged), meant);
+        }
+        for untouched in ["./input.cl:4:1: error: x", "other.h:4:1: error: x", "  y = c ? 1:4;"] {
+            assert_eq!(origins.restore(untouched), untouched);
+        }
+    }
+}

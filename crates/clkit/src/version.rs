@@ -1,0 +1,76 @@
+//! Version numbers.
+
+use std::fmt;
+
+use clkit_sys::{Release, cl};
+
+use crate::ffi::{Answer, Element};
+
+/// A version of OpenCL, of OpenCL C or of an extension. Later versions compare greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Version {
+    /// The 3 of 3.0.
+    pub major: u32,
+    /// The 0 of 3.0.
+    pub minor: u32,
+    /// The patch level, or 0 where the driver gives none.
+    pub patch: u32,
+}
+
+impl Version {
+    /// Version `major.minor`.
+    pub const fn new(major: u32, minor: u32) -> Self {
+        Self { major, minor, patch: 0 }
+    }
+
+    pub(crate) const fn of((major, minor): Release) -> Self {
+        Self::new(major, minor)
+    }
+
+    /// Reads `OpenCL 3.0 CUDA` or `CL1.2`.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        clkit_sys::parse_release(text).map(Self::of)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.patch {
+            0 => write!(f, "{}.{}", self.major, self.minor),
+            patch => write!(f, "{}.{}.{patch}", self.major, self.minor),
+        }
+    }
+}
+
+impl Answer for Version {
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        let packed = u32::decode(bytes)?;
+        Some(Self {
+            major: cl::version_major(packed),
+            minor: cl::version_minor(packed),
+            patch: cl::version_patch(packed),
+        })
+    }
+}
+
+/// An extension, language or feature, and its version.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct NamedVersion {
+    /// Its name, such as `cl_khr_fp64`.
+    pub name: String,
+    /// Its version.
+    pub version: Version,
+}
+
+impl Answer for NamedVersion {
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        let (version, name) = bytes.split_at_checked(size_of::<cl::cl_version>())?;
+        Some(Self { name: String::decode(name)?, version: Version::decode(version)? })
+    }
+}
+
+impl Element for NamedVersion {
+    const WIDTH: usize = size_of::<cl::cl_name_version>();
+}

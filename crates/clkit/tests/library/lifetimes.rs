@@ -1,0 +1,49 @@
+//! Everything is released on drop, on error paths too.
+
+use clkit::{Code, Context, Result};
+use clkit_testing::Proxy;
+
+use crate::versions::tour;
+use crate::{kernel, run};
+
+#[test]
+fn objects_are_counted_and_may_be_dropped_in_any_order() -> Result<()> {
+    let proxy = Proxy::new(&[]);
+    let context = Context::new(&proxy.device())?;
+    let (queue, buffer) = (context.queue()?, context.buffer::<i32>(1)?);
+    let k = kernel(&context, "kernel void k(global int *x) { *x = 3; }")?;
+    assert_eq!(proxy.live_objects(), 5, "a context, a queue, a buffer, a program and a kernel");
+    assert!(context.build("not C").is_err());
+    assert!(context.build("")?.kernel("absent").is_err());
+    context.cached(|| kernel(&context, "kernel void k(int x) {}"))?;
+
+    drop(context);
+    run(&queue, &k, (&buffer,))?;
+    drop(k);
+    assert_eq!(queue.read(&buffer)?, [3]);
+    drop((queue, buffer));
+    assert_eq!(proxy.live_objects(), 0);
+    Ok(())
+}
+
+#[test]
+fn a_failure_at_any_call_leaks_nothing() {
+    for (major, minor) in [(3, 0), (1, 1)] {
+        let proxy = Proxy::limited_to(major, minor);
+        let device = proxy.device();
+        let mut errors = 0;
+        for calls in 0.. {
+            proxy.fail_after(calls);
+            let outcome = tour(&device);
+            assert_eq!(proxy.live_objects(), 0, "after {calls} calls: {outcome:?}");
+            if let Err(error) = outcome {
+                assert_eq!(error.code(), Code::CL_OUT_OF_HOST_MEMORY, "{error}");
+                errors += 1;
+            }
+            if !proxy.has_failed() {
+                break;
+            }
+        }
+        assert!(errors > 30, "only {errors} failures were reported");
+    }
+}

@@ -1,0 +1,34 @@
+//! The library as its users see it, on real drivers. One program, since each takes long to link.
+
+mod arguments;
+mod buffers;
+mod devices;
+mod launches;
+mod lifetimes;
+mod loading;
+mod ordering;
+mod sources;
+mod versions;
+
+use clkit::{Args, Code, Context, Error, Kernel, Queue, Result};
+
+/// The kernel called `k` in `source`.
+fn kernel(context: &Context, source: &str) -> Result<Kernel> {
+    context.build(source)?.kernel("k")
+}
+
+/// Runs one work-item.
+fn run(queue: &Queue, kernel: &Kernel, arguments: impl Args) -> Result<()> {
+    // SAFETY: the tests' kernels stay within what they are given, if they are launched at all.
+    unsafe { queue.launch(kernel, 1, arguments) }
+}
+
+/// Fails unless `outcome` is an error with this code that mentions each of `parts`.
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(outcome: Result<T>, code: Code, parts: &[&str]) -> Error {
+    let error = outcome.unwrap_err();
+    assert_eq!(error.code(), code, "{error}");
+    clkit_testing::assert_mentions(&error, &[&code.to_string(), error.call(), "\n  help: "]);
+    clkit_testing::assert_mentions(&error, parts);
+    error
+}
