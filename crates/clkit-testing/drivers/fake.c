@@ -1,17 +1,18 @@
 /* A driver that lists one GPU, named by -DNAME, and can run nothing. Its faults are macros:
  *
- *   ON_LISTING, ON_CONTEXT    a statement to run there, such as raise(SIGSEGV), pause() or exit(0)
+ *   ON_LISTING, ON_CONTEXT    a statement to run there, such as CRASH, pause() or exit(0)
  *   LISTING_STATUS            what clGetDeviceIDs returns
  *   AVAILABLE, COMPILER       0 to lack it
  *   UNIFIED                   1 for an integrated GPU
  *   UNITS                     its compute units */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define CRASH *(volatile int *)NULL = 0
 
 #ifndef ON_LISTING
 #define ON_LISTING

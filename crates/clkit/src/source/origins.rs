@@ -76,9 +76,11 @@ fn start_of_name(text: &str) -> usize {
 
 /// Whether `path` is some driver's name for the text that it was given.
 fn is_whole_text(path: &str) -> bool {
-    // NVIDIA; rusticl and Oclgrind; Intel; Apple, twice.
-    const NAMES: [&str; 5] = ["<kernel>", "input.cl", "1", "<program source>", "program_source"];
-    let Some((_, file)) = path.rsplit_once(['/', '\\']) else { return NAMES.contains(&path) };
+    // NVIDIA; rusticl and Oclgrind; Apple, twice. Intel numbers its programs.
+    const NAMES: [&str; 4] = ["<kernel>", "input.cl", "<program source>", "program_source"];
+    let Some((_, file)) = path.rsplit_once(['/', '\\']) else {
+        return NAMES.contains(&path) || path.parse::<u32>().is_ok();
+    };
     let is_temporary = |prefix: &str, rest: fn(&str) -> bool| {
         file.strip_prefix(prefix).and_then(|name| name.strip_suffix(".cl")).is_some_and(rest)
     };
@@ -101,7 +103,7 @@ mod tests {
         origins.mark(3, "my dir/a.h", 1);
         for (logged, meant) in [
             ("<kernel>:4:36: error: x", "my dir/a.h:2:36: error: x"),
-            ("1:1:16: error: x", "main.cl:1:16: error: x"),
+            ("27:1:16: error: x", "main.cl:1:16: error: x"),
             ("In file included from input.cl:2:", "In file included from main.cl:2:"),
             (
                 "error: /a b/tempfile_AbC123.cl:3:1 <Spelling=/a b/tempfile_AbC123.cl:1:2>: x",

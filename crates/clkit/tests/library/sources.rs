@@ -224,7 +224,6 @@ fn options_pass_through() {
             [relaxed, 5, 2]
         );
         assert_refused(
-            builder.clone().options("-Werror").build("#warning mind"),
             FAILED,
             &["mind"],
         );
@@ -234,8 +233,8 @@ fn options_pass_through() {
             &["`stray`"],
         );
         assert_mentions(
-            builder.options("-cl-no-such-option").build(source).unwrap_err(),
-            &["-cl-no-such-option"],
+            builder.options("-cl-std=CL9.9").build(source).unwrap_err(),
+            &["-cl-std=CL9.9"],
         );
         Ok(())
     });

@@ -1,0 +1,72 @@
+//! `clkit devices`.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::flags::Settings;
+use crate::output::{GOOD, Outcome, Report};
+use crate::survey::{Found, Kind, Survey};
+
+#[derive(Serialize)]
+pub struct Devices {
+    devices: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    index: String,
+    name: String,
+    platform: String,
+    #[serde(rename = "type")]
+    kind: Kind,
+    version: String,
+    usable: bool,
+    default: bool,
+}
+
+pub fn run(settings: &Settings) -> Outcome<Devices> {
+    Outcome::of(|warnings| {
+        let survey = Survey::take(settings, warnings);
+        let default = survey.candidates()?[0].index;
+        let row = |Found { index, platform, facts, .. }: &Found| Row {
+            index: index.to_string(),
+            name: facts.name.clone(),
+            platform: platform.clone(),
+            kind: facts.kind,
+            version: facts.version.clone(),
+            usable: facts.usable,
+            default: *index == default,
+        };
+        Ok(Devices { devices: survey.devices.iter().map(row).collect() })
+    })
+}
+
+impl Report for Devices {
+    fn is_ok(&self) -> bool {
+        true
+    }
+}
+
+impl fmt::Display for Devices {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = |cell: fn(&Row) -> &str| {
+            self.devices.iter().map(|row| cell(row).chars().count()).max().unwrap_or(0)
+        };
+        let (indices, kinds, names) =
+            (width(|row| &row.index), width(|row| row.kind.label()), width(|row| &row.name));
+        for Row { index, name, platform, kind, version, usable, default } in &self.devices {
+            write!(
+                f,
+                "{index:indices$}  {:kinds$}  {name:names$}  {platform}, OpenCL {version}",
+                kind.label()
+            )?;
+            match (default, usable) {
+                (true, _) => writeln!(f, "  {GOOD}(default){GOOD:#}")?,
+                (_, false) => writeln!(f, "  (unavailable, or has no compiler)")?,
+                _ => writeln!(f)?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+//! One file for each command: flags in, a report out.
+
+pub mod devices;
+pub mod setup;
+pub mod verify;

@@ -1,0 +1,29 @@
+//! `clkit verify`.
+
+use clap::builder::RangedU64ValueParser;
+
+use crate::flags::Settings;
+use crate::output::Outcome;
+use crate::survey::Survey;
+use crate::verify::{self, DEFAULT_ELEMENTS, Verification};
+
+#[derive(Debug, clap::Args)]
+pub struct Flags {
+    /// Verify every usable device, or every one that -d matches
+    #[arg(long)]
+    all: bool,
+    /// How many floats to add
+    #[arg(short = 'n', long, value_name = "N", default_value_t = DEFAULT_ELEMENTS,
+        value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    elements: usize,
+}
+
+pub fn run(settings: &Settings, &Flags { all, elements }: &Flags) -> Outcome<Verification> {
+    Outcome::of(|warnings| {
+        let survey = Survey::take(settings, warnings);
+        match all {
+            true => verify::all(settings, &survey, elements),
+            false => verify::best(settings, &survey, elements, warnings),
+        }
+    })
+}

@@ -1,0 +1,73 @@
+//! The command line, and the settings that it settles.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::commands::{setup, verify};
+use crate::isolate::Isolation;
+
+/// From a bare machine to a correct, fast OpenCL kernel.
+#[derive(Debug, Parser)]
+#[command(name = "clkit", version, after_help = "Start with `clkit setup`.")]
+pub struct Flags {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten, next_help_heading = "Options of every command")]
+    common: Common,
+    /// Print one JSON document on standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Install a driver if there is none, then verify it
+    Setup(setup::Flags),
+    /// List the devices, and mark the default
+    Devices,
+    /// Add two vectors on a device, and check every element
+    Verify(verify::Flags),
+}
+
+#[derive(Debug, Args)]
+struct Common {
+    /// P:D, gpu, cpu, accelerator, or part of a device's, platform's or vendor's name
+    #[arg(short, long, global = true, env = "CLKIT_DEVICE", value_name = "SELECTOR")]
+    device: Option<String>,
+    /// Use this vendor's driver directly, with no loader
+    #[arg(long, global = true, env = "CLKIT_DRIVER", value_name = "LIBRARY")]
+    driver: Option<OsString>,
+    /// How long a driver may take over each step [default: 10 to list, 60 and up to verify]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// Show what drivers print
+    #[arg(short, long, global = true)]
+    verbose: bool,
+}
+
+/// What every command is told.
+#[derive(Debug)]
+pub struct Settings {
+    pub selector: Option<String>,
+    pub driver: Option<OsString>,
+    pub isolation: Isolation,
+}
+
+impl Flags {
+    /// An empty flag or variable counts as absent.
+    pub fn settings(&self) -> Settings {
+        let Common { device, driver, timeout, verbose } = &self.common;
+        Settings {
+            selector: device.clone().filter(|text| !text.trim().is_empty()),
+            driver: driver.clone().filter(|library| !library.is_empty()),
+            isolation: Isolation { timeout: *timeout, verbose: *verbose },
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("give a number of seconds above 0")
+}

@@ -1,0 +1,45 @@
+//! The `clkit` command.
+
+mod commands;
+mod flags;
+mod isolate;
+mod output;
+mod setup;
+mod survey;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use flags::{Command, Flags};
+use isolate::Job;
+use output::Failure;
+
+fn main() -> ExitCode {
+    match isolate::requested_job().as_deref() {
+        Some(survey::List::NAME) => isolate::serve::<survey::List>(),
+        Some(verify::VectorAdd::NAME) => isolate::serve::<verify::VectorAdd>(),
+        _ => {}
+    }
+    let flags = match Flags::try_parse() {
+        Ok(flags) => flags,
+        Err(error) => return refuse(&error),
+    };
+    let json = flags.json;
+    let settings = flags.settings();
+    match flags.command {
+        Command::Devices => output::show(json, commands::devices::run(&settings)),
+        Command::Verify(flags) => output::show(json, commands::verify::run(&settings, &flags)),
+        Command::Setup(flags) => output::show(json, commands::setup::run(&settings, &flags)),
+    }
+}
+
+/// Reports wrong flags, or prints the help that was asked for.
+fn refuse(error: &clap::Error) -> ExitCode {
+    if !error.use_stderr() || !std::env::args_os().any(|argument| argument == "--json") {
+        error.exit();
+    }
+    let text = error.to_string();
+    let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    output::show_misuse_as_json(&Failure::new(message, "see `clkit --help`"))
+}

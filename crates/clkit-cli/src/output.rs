@@ -1,0 +1,141 @@
+//! Results on standard output, remarks on standard error, and the exit status.
+
+use std::fmt;
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::process::ExitCode;
+
+use anstyle::{AnsiColor, Style};
+use serde::{Deserialize, Serialize};
+
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const NOTE: Style = AnsiColor::Cyan.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+#[derive(Clone, Copy)]
+enum Status {
+    Fine = 0,
+    /// What was examined is at fault.
+    Faulty = 1,
+    /// The flags were wrong, or the result could not be written.
+    Misused = 2,
+}
+
+/// What a command found. It displays as the text for people, and serialises as the JSON.
+pub trait Report: fmt::Display + Serialize {
+    fn is_ok(&self) -> bool;
+}
+
+/// Why something could not be done, and what to do about it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failure {
+    pub message: String,
+    pub help: String,
+}
+
+impl Failure {
+    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { message: message.into(), help: help.into() }
+    }
+}
+
+impl From<clkit::Error> for Failure {
+    fn from(error: clkit::Error) -> Self {
+        let summary = format!("{} in {}: {}", error.code(), error.call(), error.message());
+        Self::new(summary + &indented(error.build_log().unwrap_or_default().lines()), error.help())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n  {NOTE}help{NOTE:#}: {}", self.message, self.help)
+    }
+}
+
+/// Each item on a new line, to follow a message.
+pub fn indented(lines: impl IntoIterator<Item = impl fmt::Display>) -> String {
+    lines.into_iter().map(|line| format!("\n    {line}")).collect()
+}
+
+/// What a command ends with. Warnings hold whether or not it could do its job.
+pub struct Outcome<R> {
+    pub result: Result<R, Failure>,
+    pub warnings: Vec<Failure>,
+}
+
+impl<R> Outcome<R> {
+    pub fn of(command: impl FnOnce(&mut Vec<Failure>) -> Result<R, Failure>) -> Self {
+        let mut warnings = Vec::new();
+        Self { result: command(&mut warnings), warnings }
+    }
+}
+
+#[derive(Serialize)]
+struct Document<'a, T> {
+    ok: bool,
+    #[serde(flatten)]
+    body: T,
+    warnings: &'a [Failure],
+}
+
+#[derive(Serialize)]
+struct ErrorBody<'a> {
+    error: &'a Failure,
+}
+
+pub fn show(json: bool, Outcome { result, warnings }: Outcome<impl Report>) -> ExitCode {
+    let ok = result.as_ref().is_ok_and(Report::is_ok);
+    let status = if ok { Status::Fine } else { Status::Faulty };
+    if json {
+        return match &result {
+            Ok(report) => print_json(&Document { ok, body: report, warnings: &warnings }, status),
+            Err(error) => {
+                print_json(&Document { ok, body: ErrorBody { error }, warnings: &warnings }, status)
+            }
+        };
+    }
+    for warning in &warnings {
+        remark(format_args!("{WARNING}warning{WARNING:#}: {warning}\n"));
+    }
+    match result {
+        Ok(report) => print(&report, status),
+        Err(error) => {
+            remark(format_args!("{BAD}error{BAD:#}: {error}\n"));
+            ExitCode::from(status as u8)
+        }
+    }
+}
+
+/// Reports wrong flags to a caller that asked for JSON.
+pub fn show_misuse_as_json(error: &Failure) -> ExitCode {
+    print_json(&Document { ok: false, body: ErrorBody { error }, warnings: &[] }, Status::Misused)
+}
+
+fn print_json(document: &impl Serialize, status: Status) -> ExitCode {
+    let text = serde_json::to_string_pretty(document).expect("reports have only string keys");
+    print(&format_args!("{text}\n"), status)
+}
+
+fn print(text: &dyn fmt::Display, status: Status) -> ExitCode {
+    let mut stdout = anstream::stdout().lock();
+    let status = match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            remark(format_args!("{BAD}error{BAD:#}: cannot write the result: {error}\n"));
+            Status::Misused
+        }
+        _ => status,
+    };
+    ExitCode::from(status as u8)
+}
+
+/// Writes to standard error. If that fails there is nowhere left to say so.
+pub fn remark(text: impl fmt::Display) {
+    let _ = write!(anstream::stderr(), "{text}");
+}
+
+/// Says what is being done, to someone who is watching.
+pub fn progress(text: impl fmt::Display) {
+    if std::io::stderr().is_terminal() {
+        remark(format_args!("{text}\n"));
+    }
+}

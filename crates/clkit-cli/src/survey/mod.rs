@@ -1,0 +1,176 @@
+//! Finds the machine's devices, whatever its drivers do, and chooses among them.
+
+mod list;
+mod registered;
+
+use std::cmp::Reverse;
+use std::ffi::{OsStr, OsString};
+use std::fmt;
+
+use clkit::DeviceIndex;
+pub use list::{Kind, List, open};
+use list::{ListedDevice, ListedPlatform};
+
+use crate::flags::Settings;
+use crate::isolate::Death;
+use crate::output::{Failure, indented};
+
+const LISTING: &str = "listing devices";
+
+/// What there is.
+#[derive(Default)]
+pub struct Survey {
+    pub devices: Vec<Found>,
+    /// Whether a driver died, so that it may have devices that are not here.
+    pub is_partial: bool,
+    /// Platforms with no device, by name.
+    empty_platforms: Vec<String>,
+    /// Why nothing could be listed at all.
+    failure: Option<Failure>,
+    selector: Option<String>,
+}
+
+/// A device, and how a child gets back to it.
+#[derive(Debug)]
+pub struct Found {
+    /// What the user calls it.
+    pub index: DeviceIndex,
+    pub platform: String,
+    pub facts: ListedDevice,
+    pub driver: Option<OsString>,
+    /// Its index within `driver`.
+    pub own_index: DeviceIndex,
+}
+
+impl Survey {
+    pub fn take(settings: &Settings, warnings: &mut Vec<Failure>) -> Self {
+        let mut survey = Self { selector: settings.selector.clone(), ..Self::default() };
+        let driver = settings.driver.as_deref();
+        match (list(settings, driver), driver) {
+            (Ok(Ok(platforms)), _) => survey.add(driver, 0, platforms, warnings),
+            (Ok(Err(failure)), _) => survey.failure = Some(failure),
+            (Err(death), Some(library)) => {
+                survey.failure = Some(death.blame(&driver_name(library), LISTING))
+            }
+            (Err(death), None) => survey.add_each_alone(settings, &death, warnings),
+        }
+        survey
+    }
+
+    /// One bad driver takes the loader down with it, and with that all the others.
+    fn add_each_alone(&mut self, settings: &Settings, loader: &Death, warnings: &mut Vec<Failure>) {
+        let libraries = registered::libraries();
+        let listings: Vec<_> = std::thread::scope(|scope| {
+            let threads: Vec<_> = libraries
+                .iter()
+                .map(|library| scope.spawn(|| list(settings, Some(library))))
+                .collect();
+            threads
+                .into_iter()
+                .map(|thread| thread.join().expect("listing does not panic"))
+                .collect()
+        });
+        self.is_partial = true;
+        warnings.push(Failure {
+            help: "clkit opened each driver alone instead, so its indices may differ from other programs'; \
+                   those programs will fail until the driver at fault is mended or removed"
+                .into(),
+            ..loader.blame("the OpenCL loader", LISTING)
+        });
+        let mut platforms_so_far = 0;
+        for (library, listing) in libraries.iter().zip(listings) {
+            match listing {
+                Ok(Ok(platforms)) => {
+                    let count = platforms.last().map_or(0, |last| last.index + 1);
+                    self.add(Some(library), platforms_so_far, platforms, warnings);
+                    platforms_so_far += count;
+                }
+                Ok(Err(failure)) => warnings.push(failure),
+                Err(death) => warnings.push(death.blame(&driver_name(library), LISTING)),
+            }
+        }
+    }
+
+    fn add(
+        &mut self,
+        driver: Option<&OsStr>,
+        first: usize,
+        platforms: Vec<ListedPlatform>,
+        warnings: &mut Vec<Failure>,
+    ) {
+        for ListedPlatform { index, name, devices } in platforms {
+            match devices {
+                Ok(devices) if devices.is_empty() => self.empty_platforms.push(name),
+                Ok(devices) => {
+                    self.devices.extend(devices.into_iter().enumerate().map(|(position, facts)| {
+                        Found {
+                            index: DeviceIndex::new(first + index, position),
+                            platform: name.clone(),
+                            facts,
+                            driver: driver.map(OsStr::to_owned),
+                            own_index: DeviceIndex::new(index, position),
+                        }
+                    }))
+                }
+                Err(failure) => warnings.push(failure),
+            }
+        }
+    }
+
+    pub fn has_usable_device(&self) -> bool {
+        self.devices.iter().any(|device| device.facts.usable)
+    }
+
+    /// The usable devices that the user's selector matches, best first. There is at least one.
+    pub fn candidates(&self) -> Result<Vec<&Found>, Failure> {
+        // A child that saw one driver alone cannot judge an index.
+        let index = self.selector.as_deref().and_then(DeviceIndex::parse);
+        let matches =
+            |device: &&Found| index.map_or(device.facts.matches, |index| index == device.index);
+        let mut found: Vec<_> =
+            self.devices.iter().filter(matches).filter(|device| device.facts.usable).collect();
+        found.sort_by_key(|device| Reverse(device.facts.score));
+        if found.is_empty() { Err(self.no_candidate()) } else { Ok(found) }
+    }
+
+    fn no_candidate(&self) -> Failure {
+        if let Some(failure) = &self.failure {
+            return failure.clone();
+        }
+        let empty =
+            self.empty_platforms.iter().map(|name| format!("platform `{name}` has no device"));
+        let found = indented(self.devices.iter().map(Found::to_string).chain(empty));
+        let found = if found.is_empty() { found } else { format!("; found:{found}") };
+        if let Some(selector) = self.selector.as_ref().filter(|_| self.has_usable_device()) {
+            let help = "give -d or CLKIT_DEVICE an index or part of a name from this list";
+            return Failure::new(format!("no usable device matches `{selector}`{found}"), help);
+        }
+        let redirections = registered::REDIRECTING_VARIABLES.iter().filter_map(|name| {
+            Some(format!(" ({name} is set to `{}`)", std::env::var_os(name)?.display()))
+        });
+        Failure::new(
+            format!("there is no usable OpenCL device{}{found}", redirections.collect::<String>()),
+            "install the OpenCL driver for your GPU, or run `clkit setup` to get one for the CPU",
+        )
+    }
+}
+
+fn list(
+    settings: &Settings,
+    driver: Option<&OsStr>,
+) -> Result<Result<Vec<ListedPlatform>, Failure>, Death> {
+    let selector = settings.selector.clone().unwrap_or_default();
+    settings.isolation.run(&List { driver: driver.map(OsStr::to_owned), selector })
+}
+
+fn driver_name(library: &OsStr) -> String {
+    format!("driver `{}`", library.display())
+}
+
+impl fmt::Display for Found {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { index, platform, facts, .. } = self;
+        write!(f, "{index} {} ({}, {platform})", facts.name, facts.kind.label())?;
+        if facts.usable { Ok(()) } else { f.write_str(": unavailable, or has no compiler") }
+    }
+}

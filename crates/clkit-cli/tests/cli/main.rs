@@ -1,0 +1,56 @@
+//! The real binary, on real and faulty drivers.
+
+mod devices;
+mod faults;
+mod setup;
+mod verify;
+
+use std::process::{Command, Stdio};
+
+use clkit_testing::{CLOVER, OCLGRIND, POCL, RUSTICL, Vendors};
+use serde_json::Value;
+
+const POCL_NAME: &str = "Portable Computing Language";
+
+fn real_drivers() -> Vendors {
+    Vendors::empty()
+        .with("pocl", POCL)
+        .with("rusticl", RUSTICL)
+        .with("clover", CLOVER)
+        .with("oclgrind", OCLGRIND)
+}
+
+/// `clkit` with these words as arguments, seeing only these drivers, with no terminal.
+fn clkit(vendors: &Vendors, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_clkit"));
+    command
+        .args(arguments.split_whitespace())
+        .env("OCL_ICD_VENDORS", vendors.path())
+        .stdin(Stdio::null());
+    for variable in ["CLKIT_DEVICE", "CLKIT_DRIVER", "OCL_ICD_FILENAMES", "CLICOLOR_FORCE"] {
+        command.env_remove(variable);
+    }
+    command
+}
+
+/// Standard output and standard error, given that the command exits with `status`.
+#[track_caller]
+fn text(command: &mut Command, status: i32) -> (String, String) {
+    let output = command.output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(status), "{out}\n{err}");
+    (out, err)
+}
+
+/// The one JSON document that the command prints, given that it exits with `status`.
+#[track_caller]
+fn json(command: &mut Command, status: i32) -> Value {
+    let document: Value = serde_json::from_str(&text(command.arg("--json"), status).0).unwrap();
+    assert_eq!(document["ok"], status == 0, "{document:#}");
+    document
+}
+
+/// One field of each object in a list.
+fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a Value> {
+    list.as_array().unwrap().iter().map(|row| &row[field]).collect()
+}
