@@ -224,10 +224,6 @@ fn options_pass_through() {
             [relaxed, 5, 2]
         );
         assert_refused(
-            FAILED,
-            &["mind"],
-        );
-        assert_refused(
             builder.clone().options("-w stray").build(source),
             Code::CL_INVALID_BUILD_OPTIONS,
             &["`stray`"],
