@@ -3,6 +3,7 @@
 use std::ffi::c_long;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use clkit::Device;
 use tempfile::TempDir;
@@ -50,6 +51,15 @@ impl Proxy {
     /// Objects created or retained, less those released.
     pub fn live_objects(&self) -> c_long {
         self.call("proxy_live_objects", 0)
+    }
+
+    /// The same once it is 0, or has had time to be: a busy queue is released after its work.
+    pub fn leaked_objects(&self) -> c_long {
+        let deadline = Instant::now() + Duration::from_secs(10);
+        while self.live_objects() != 0 && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self.live_objects()
     }
 
     /// Events made so far.

@@ -20,6 +20,8 @@ pub struct Event(Arc<Inner>);
 struct Inner {
     handle: Handle,
     queue: Arc<QueueCore>,
+    /// Its command's number on the queue.
+    command: u64,
 }
 
 /// When a command passed each stage, on the device's clock, whose zero is arbitrary.
@@ -44,8 +46,8 @@ impl Timings {
 }
 
 impl Event {
-    pub(crate) fn new(handle: Handle, queue: &Arc<QueueCore>) -> Self {
-        Self(Arc::new(Inner { handle, queue: Arc::clone(queue) }))
+    pub(crate) fn new(handle: Handle, queue: &Arc<QueueCore>, command: u64) -> Self {
+        Self(Arc::new(Inner { handle, queue: Arc::clone(queue), command }))
     }
 
     /// Waits until the command has run. It is an error if the command failed.
@@ -59,7 +61,9 @@ impl Event {
                 let own = self.status().ok().filter(|&status| status < 0).map(Code::from_number);
                 self.failed(Failure { code: own.unwrap_or(failure.code), ..failure }, "running")
             },
-        )
+        )?;
+        self.queue().note_completed(self.0.command);
+        Ok(())
     }
 
     /// Whether the command has run. It is an error if the command failed.

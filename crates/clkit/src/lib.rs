@@ -38,6 +38,7 @@ mod device;
 mod driver;
 mod error;
 mod event;
+mod farewell;
 mod ffi;
 mod flags;
 mod kernel;

@@ -189,11 +189,13 @@ impl QueueCore {
             waits: if raw_waits.is_empty() { null() } else { raw_waits.as_ptr() },
             event: if want_event { &raw mut raw_event } else { null_mut() },
         })?;
+        let command = self.note_issued();
         Ok((!raw_event.is_null()).then(|| {
             // SAFETY: the driver has just made this event for us.
             Event::new(
                 unsafe { Handle::adopt(self.runtime(), raw_event, Api::clReleaseEvent) },
                 self,
+                command,
             )
         }))
     }

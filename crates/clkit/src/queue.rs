@@ -1,8 +1,9 @@
 //! Command queues.
 
 use std::fmt;
-use std::ptr::null;
+use std::ptr::{null, null_mut};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use clkit_sys::{Api, cl};
@@ -10,12 +11,13 @@ use clkit_sys::{Api, cl};
 use crate::context::ContextCore;
 use crate::ffi::{Failure, Handle, Runtime, call, create};
 use crate::ordering::Links;
-use crate::{Context, Device, Event, Result};
+use crate::{Context, Device, Event, Result, farewell};
 
 /// Runs launches and transfers on one device, in the order in which they are issued.
 ///
-/// Clones are the same queue. Dropping it does not wait: call [`finish`](Self::finish) or read a
-/// result before the process ends, as drivers may crash if it ends under them.
+/// Clones are the same queue. Dropping it does not wait: its work goes on, and the thread that
+/// dropped it allows that work up to five seconds when it ends, as drivers can crash if the process
+/// ends under them.
 #[derive(Clone)]
 pub struct Queue {
     pub(crate) core: Arc<QueueCore>,
@@ -24,13 +26,16 @@ pub struct Queue {
 
 /// What events and buffers keep alive of the queue that they were used on.
 pub(crate) struct QueueCore {
-    handle: Handle,
+    handle: Arc<Handle>,
     pub context: Arc<ContextCore>,
     /// The position of its device in the context.
     pub position: usize,
     pub profiling: bool,
     /// Whether it counts towards `ContextCore::queue_count`.
     counted: bool,
+    /// How many commands it has been given, and how many of them are known to have run.
+    issued: AtomicU64,
+    completed: AtomicU64,
 }
 
 /// Options for a new [`Queue`], from [`Context::queue_builder`].
@@ -125,7 +130,15 @@ impl QueueCore {
             .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseCommandQueue))
         }
         .map_err(|failure| failure.during(format_args!("making a queue on `{}`", device.name())))?;
-        Ok(Self { handle, context: Arc::clone(context), position, profiling, counted: false })
+        Ok(Self {
+            handle: Arc::new(handle),
+            context: Arc::clone(context),
+            position,
+            profiling,
+            counted: false,
+            issued: AtomicU64::new(0),
+            completed: AtomicU64::new(0),
+        })
     }
 
     #[inline]
@@ -155,9 +168,20 @@ impl QueueCore {
     }
 
     pub fn finish(&self) -> Result<()> {
-        // SAFETY: the queue is live.
-        unsafe { call!(self.runtime(), clFinish(self.raw())) }
-            .map_err(|failure| self.failed(failure, "finishing"))
+        let issued = self.issued.load(Relaxed);
+        finish(&self.handle, &self.context).map_err(|failure| self.failed(failure, "finishing"))?;
+        self.note_completed(issued);
+        Ok(())
+    }
+
+    /// Counts a command, and gives its number.
+    #[inline]
+    pub fn note_issued(&self) -> u64 {
+        self.issued.fetch_add(1, Relaxed) + 1
+    }
+
+    pub fn note_completed(&self, command: u64) {
+        self.completed.fetch_max(command, Relaxed);
     }
 
     /// An event that completes after `after` and everything issued so far.
@@ -192,10 +216,31 @@ impl QueueCore {
     }
 }
 
+fn finish(queue: &Handle, context: &ContextCore) -> Result<(), Failure> {
+    // SAFETY: the queue is live, and the marker has no wait list or event.
+    unsafe {
+        if context.platform.quirks().finish_skips_flushed_work {
+            call!(
+                queue.runtime(),
+                clEnqueueMarkerWithWaitList(queue.raw(), 0, null(), null_mut())
+            )?;
+        }
+        call!(queue.runtime(), clFinish(queue.raw()))
+    }
+}
+
 impl Drop for QueueCore {
     fn drop(&mut self) {
         if self.counted {
             self.context.queue_count.fetch_sub(1, Relaxed);
+        }
+        // A wait would shut every other thread out of a driver that takes one call at a time.
+        if self.completed.get_mut() < self.issued.get_mut() && !self.runtime().serial {
+            let (queue, context) = (Arc::clone(&self.handle), Arc::clone(&self.context));
+            farewell::see_out(move || {
+                let _ = finish(&queue, &context);
+                drop(queue);
+            });
         }
     }
 }

@@ -12,6 +12,8 @@ pub(crate) struct Quirks {
     pub understates_local_memory: bool,
     /// Kernels may be reported to declare twice the local memory that they do.
     pub doubles_local_memory: bool,
+    /// `clFinish` may return at once if everything has been flushed already.
+    pub finish_skips_flushed_work: bool,
 }
 
 impl Quirks {
@@ -20,6 +22,7 @@ impl Quirks {
             single_threaded: version < Version::new(1, 1) || platform_name == "Oclgrind",
             understates_local_memory: platform_name == "NVIDIA CUDA",
             doubles_local_memory: platform_name == "rusticl",
+            finish_skips_flushed_work: platform_name == "rusticl",
         }
     }
 }

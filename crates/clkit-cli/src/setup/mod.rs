@@ -76,7 +76,10 @@ pub fn run(
         if consent == Consent::Ask
             && let Err(help) = ask(&reason, &setup)
         {
-            setup.error = Some(Failure::new(format!("nothing was installed, and {reason}"), help));
+            setup.error = Some(Failure::new(
+                format!("a driver is needed, and was not installed: {reason}"),
+                help,
+            ));
             return Ok(setup);
         }
         // `apt-get update` fails if any one source is unreachable, so only the last command decides.

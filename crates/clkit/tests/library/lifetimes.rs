@@ -1,7 +1,7 @@
 //! Everything is released on drop, on error paths too.
 
 use clkit::{Code, Context, Result};
-use clkit_testing::Proxy;
+use clkit_testing::*;
 
 use crate::versions::tour;
 use crate::{kernel, run};
@@ -35,7 +35,7 @@ fn a_failure_at_any_call_leaks_nothing() {
         for calls in 0.. {
             proxy.fail_after(calls);
             let outcome = tour(&device);
-            assert_eq!(proxy.live_objects(), 0, "after {calls} calls: {outcome:?}");
+            assert_eq!(proxy.leaked_objects(), 0, "after {calls} calls: {outcome:?}");
             if let Err(error) = outcome {
                 assert_eq!(error.code(), Code::CL_OUT_OF_HOST_MEMORY, "{error}");
                 errors += 1;
@@ -45,5 +45,37 @@ fn a_failure_at_any_call_leaks_nothing() {
             }
         }
         assert!(errors > 30, "only {errors} failures were reported");
+    }
+}
+
+#[test]
+fn a_program_may_end_while_the_driver_compiles_its_launch() {
+    if let Ok(delay) = std::env::var("MILLISECONDS") {
+        let launch = || {
+            let context = Context::new(&clkit::Device::best()?)?;
+            // A source that no driver has cached.
+            let source = format!("kernel void k(global int *x) {{ *x = {}; }}", std::process::id());
+            let (queue, k) = (context.queue()?, kernel(&context, &source)?);
+            run(&queue, &k, (&context.buffer::<i32>(1)?,))?;
+            queue.flush()?;
+            std::thread::sleep(std::time::Duration::from_millis(delay.parse().unwrap()));
+            Ok(())
+        };
+        let launched: Result<()> = launch();
+        std::process::exit(if launched.is_ok() { 42 } else { 1 });
+    }
+    for library in [POCL, RUSTICL] {
+        for delay in ["0", "1", "2", "3", "5", "8", "13"] {
+            let mut command = own_process(
+                &[],
+                "lifetimes::a_program_may_end_while_the_driver_compiles_its_launch",
+            );
+            let output = command
+                .env("OCL_ICD_VENDORS", library)
+                .env("MILLISECONDS", delay)
+                .output()
+                .unwrap();
+            assert_eq!(output.status.code(), Some(42), "{library} after {delay} ms: {output:?}");
+        }
     }
 }

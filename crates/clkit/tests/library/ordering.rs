@@ -54,6 +54,19 @@ fn a_wait_list_orders_unrelated_work() {
 }
 
 #[test]
+fn finish_waits_for_work_that_was_flushed() {
+    on_each_driver(|context| {
+        let queue = context.queue()?;
+        stall(&queue, &context.buffer(1)?)?;
+        let stalled = queue.marker()?;
+        queue.flush()?;
+        queue.finish()?;
+        assert!(stalled.is_complete()?);
+        Ok(())
+    });
+}
+
+#[test]
 fn one_buffer_can_be_passed_twice() {
     on_each_driver(|context| {
         let k = kernel(
