@@ -17,13 +17,18 @@ enum Status {
     Fine = 0,
     /// What was examined is at fault.
     Faulty = 1,
-    /// The flags were wrong, or the result could not be written.
+    /// The flags or what they name were wrong, or the result could not be written.
     Misused = 2,
 }
 
 /// What a command found. It displays as the text for people, and serialises as the JSON.
 pub trait Report: fmt::Display + Serialize {
     fn is_ok(&self) -> bool;
+
+    /// Why the command stopped part of the way. The JSON has it already.
+    fn stopped_by(&self) -> Option<&Failure> {
+        None
+    }
 }
 
 /// Why something could not be done, and what to do about it.
@@ -31,11 +36,18 @@ pub trait Report: fmt::Display + Serialize {
 pub struct Failure {
     pub message: String,
     pub help: String,
+    /// Whether the fault lies in what the user gave.
+    #[serde(skip)]
+    pub is_misuse: bool,
 }
 
 impl Failure {
     pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { message: message.into(), help: help.into() }
+        Self { message: message.into(), help: help.into(), is_misuse: false }
+    }
+
+    pub fn misuse(self) -> Self {
+        Self { is_misuse: true, ..self }
     }
 }
 
@@ -85,7 +97,12 @@ struct ErrorBody<'a> {
 
 pub fn show(json: bool, Outcome { result, warnings }: Outcome<impl Report>) -> ExitCode {
     let ok = result.as_ref().is_ok_and(Report::is_ok);
-    let status = if ok { Status::Fine } else { Status::Faulty };
+    let failure = result.as_ref().map_or_else(Some, Report::stopped_by);
+    let status = match failure {
+        _ if ok => Status::Fine,
+        Some(Failure { is_misuse: true, .. }) => Status::Misused,
+        _ => Status::Faulty,
+    };
     if json {
         return match &result {
             Ok(report) => print_json(&Document { ok, body: report, warnings: &warnings }, status),
@@ -97,13 +114,12 @@ pub fn show(json: bool, Outcome { result, warnings }: Outcome<impl Report>) -> E
     for warning in &warnings {
         remark(format_args!("{WARNING}warning{WARNING:#}: {warning}\n"));
     }
-    match result {
-        Ok(report) => print(&report, status),
-        Err(error) => {
-            remark(format_args!("{BAD}error{BAD:#}: {error}\n"));
-            ExitCode::from(status as u8)
-        }
+    let status =
+        result.as_ref().map_or(ExitCode::from(status as u8), |report| print(report, status));
+    if let Some(failure) = failure {
+        remark(format_args!("{BAD}error{BAD:#}: {failure}\n"));
     }
+    status
 }
 
 /// Reports wrong flags to a caller that asked for JSON.

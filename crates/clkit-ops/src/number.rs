@@ -3,6 +3,7 @@
 pub(crate) mod sealed {
     pub trait Number {
         /// What a kernel computes it in. Integers are unsigned there, as only those may wrap.
+        #[doc(hidden)]
         const COMPUTED_AS: clkit::Scalar;
     }
 }

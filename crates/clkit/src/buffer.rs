@@ -14,7 +14,7 @@ use crate::ffi::{Handle, call, create, lock};
 use crate::ordering::{History, Links};
 use crate::queue::QueueCore;
 use crate::types::short_name;
-use crate::{Code, Context, Error, ErrorKind, Result};
+use crate::{Code, Context, Error, ErrorKind, Result, Version};
 
 /// An array of `T` in a context's memory.
 ///
@@ -78,7 +78,10 @@ impl BufferBuilder<'_> {
     /// Makes a buffer of `len` zeros.
     pub fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         let mut memory = self.plan::<T>(len)?;
-        if self.context.core.runtime().api.clEnqueueFillBuffer.is_none() {
+        let context = &self.context.core;
+        if context.runtime().api.clEnqueueFillBuffer.is_none()
+            || context.version() < Version::new(1, 2)
+        {
             return self.copy_of(&zeroed_vec(len)?);
         }
         // SAFETY: there is no host memory to read.
@@ -138,7 +141,7 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    /// Checks that `len` elements fit every device, and allocates nothing yet.
+    /// Checks that `len` elements fit one of the devices, and allocates nothing yet.
     pub fn plan<T>(
         context: &Arc<ContextCore>,
         noun: &str,
@@ -148,14 +151,15 @@ impl Memory {
         let description = format!("{noun} of {len} `{}`", short_name(std::any::type_name::<T>()));
         let wanted = len as u128 * size_of::<T>() as u128;
         // OpenCL refuses only what no device could hold.
-        let mut limit = 0;
+        let (mut limit, mut roomiest) = (0, "");
         for device in &context.devices {
-            limit = device.max_mem_alloc_size()?.min(isize::MAX as u64).max(limit);
+            (limit, roomiest) =
+                (device.max_mem_alloc_size()?.min(isize::MAX as u64), device.name())
+                    .max((limit, roomiest));
         }
         if wanted > limit.into() {
             let message = format!(
-                "{description} takes {wanted} bytes, but `{}` allows {limit} in one allocation",
-                context.devices[0].name()
+                "{description} takes {wanted} bytes, but `{roomiest}` allows {limit} in one allocation"
             );
             let help = format!(
                 "split it into pieces of at most {} elements",

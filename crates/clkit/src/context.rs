@@ -10,7 +10,7 @@ use clkit_sys::{Api, cl};
 
 use crate::error::quoted_list;
 use crate::ffi::{Handle, Runtime, create, lock};
-use crate::{Code, Device, DeviceType, Error, Platform, Result, Selector};
+use crate::{Code, Device, DeviceType, Error, Platform, Result, Selector, Version};
 
 /// One or more devices of one platform, from which queues, programs and buffers are made.
 ///
@@ -28,7 +28,7 @@ pub(crate) struct ContextCore {
     pub platform: Platform,
     /// Never empty.
     pub devices: Vec<Device>,
-    /// How many of the user's queues are alive.
+    /// How many queues the user holds.
     pub queue_count: AtomicUsize,
 }
 
@@ -147,6 +147,11 @@ impl ContextCore {
     #[inline]
     pub fn runtime(&self) -> &Arc<Runtime> {
         self.handle.runtime()
+    }
+
+    /// The newest version that the platform and all the devices have.
+    pub fn version(&self) -> Version {
+        self.devices.iter().map(Device::version).fold(self.platform.version(), Version::min)
     }
 
     /// Where `device` stands among the context's devices.

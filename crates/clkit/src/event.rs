@@ -104,6 +104,11 @@ impl Event {
         })
     }
 
+    /// Whether the command is known to have run without failing.
+    pub(crate) fn has_succeeded(&self) -> bool {
+        self.status().is_ok_and(|status| status == cl::CL_COMPLETE)
+    }
+
     /// Whether the command is known to be over, well or badly.
     pub(crate) fn is_over(&self) -> bool {
         self.status().is_ok_and(|status| status <= cl::CL_COMPLETE)

@@ -77,6 +77,18 @@ impl History {
         }
     }
 
+    /// Forgets a command that has run, so that it keeps its queue alive no longer.
+    pub fn forget(&mut self, finished: &Event) {
+        let is_it = |earlier: &Use| {
+            earlier.event.as_ref().is_some_and(|event| event.raw() == finished.raw())
+        };
+        // A read came after the write, which is then over too.
+        if self.write.iter().chain(&self.reads).any(is_it) {
+            self.write = None;
+            self.reads.retain(|read| !is_it(read));
+        }
+    }
+
     #[inline]
     fn record(&mut self, role: Role, queue: &Arc<QueueCore>, event: Option<&Event>) {
         let same_queue = |earlier: &&mut Use| Arc::ptr_eq(&earlier.queue, queue);
@@ -177,6 +189,10 @@ impl QueueCore {
             self.context.require_own(&producer.context, "clWaitForEvents", || {
                 "an event to wait for".into()
             })?;
+            // rusticl keeps what an event waited for alive with it, in a chain that never ends.
+            if event.has_succeeded() {
+                continue;
+            }
             if !Arc::ptr_eq(producer, self) {
                 // An event that was never sent to its device never completes.
                 producer.flush()?;

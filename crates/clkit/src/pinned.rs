@@ -20,14 +20,8 @@ use crate::{Access, Context, Event, Result};
 pub struct Pinned<T> {
     pub(crate) memory: Memory,
     pub(crate) start: NonNull<T>,
-    /// `None` if it is empty.
-    mapping: Option<Mapping>,
-}
-
-struct Mapping {
-    address: Raw,
-    /// A queue of its own, so that mapping and unmapping never wait behind unrelated work.
-    queue: Arc<QueueCore>,
+    /// The address that the driver mapped it at; `None` if it is empty.
+    mapping: Option<Raw>,
 }
 
 // SAFETY: it owns its elements as a `Vec` does.
@@ -46,7 +40,8 @@ impl Context {
         let bytes = memory.bytes + align_of::<T>() - 1;
         // SAFETY: there is no host memory to read.
         unsafe { memory.allocate(cl::CL_MEM_ALLOC_HOST_PTR, bytes, null())? };
-        let queue = Arc::new(QueueCore::new(&self.core, 0, false)?);
+        // A queue of its own, so that mapping never waits behind unrelated work.
+        let queue = QueueCore::new(&self.core, 0, false)?;
         let flags = cl::CL_MAP_READ | cl::CL_MAP_WRITE;
         // SAFETY: this maps the whole buffer, and blocks until it is mapped.
         let address = unsafe {
@@ -73,7 +68,7 @@ impl Context {
             start.write_bytes(0, len);
             start
         };
-        Ok(Pinned { memory, start, mapping: Some(Mapping { address: Raw(address), queue }) })
+        Ok(Pinned { memory, start, mapping: Some(Raw(address)) })
     }
 
     /// Pinned host memory that holds a copy of `data`.
@@ -127,37 +122,35 @@ impl<T> Pinned<T> {
 
 impl<T> Drop for Pinned<T> {
     fn drop(&mut self) {
-        let Some(Mapping { address, queue }) = &self.mapping else { return };
+        let Some(address) = self.mapping else { return };
         let pending = lock(&self.memory.history).pending(Role::Write);
         let idle = pending.is_ok_and(|events| events.iter().all(Event::is_over));
         if idle {
             lock(&self.memory.history).settle(Role::Write);
         }
-        // The driver keeps a buffer until its commands have run, and the unmapping runs last.
-        let unmapping = queue.submit(&mut [(&self.memory, Role::Write)], &[], false, |links| {
-            let Links { count, waits, event } = links;
-            // SAFETY: this is the buffer's one mapping, and no borrow of it is left.
-            unsafe {
-                call!(
-                    queue.runtime(),
-                    clEnqueueUnmapMemObject(
-                        queue.raw(),
-                        self.memory.raw(),
-                        address.0,
-                        count,
-                        waits,
-                        event
-                    )
-                )
-            }
-            .map_err(|failure| failure.during("unmapping"))
-        });
-        if unmapping.is_err() && !idle {
+        match unmap(&self.memory, address) {
+            Ok(queue) => drop(if idle { queue.finish() } else { queue.flush() }),
             // Nothing would keep the memory alive for the transfers in flight.
-            std::mem::forget(self.memory.handle.take());
+            Err(_) if !idle => std::mem::forget(self.memory.handle.take()),
+            Err(_) => {}
         }
-        let _ = if idle { queue.finish() } else { queue.flush() };
     }
+}
+
+/// Queues the unmapping after the transfers in flight. The driver keeps the memory until then.
+fn unmap(memory: &Memory, address: Raw) -> Result<Arc<QueueCore>> {
+    let queue = Arc::new(QueueCore::new(&memory.context, 0, false)?);
+    queue.submit(&mut [(memory, Role::Write)], &[], false, |Links { count, waits, event }| {
+        // SAFETY: this is the buffer's one mapping, and its owner is being dropped.
+        unsafe {
+            call!(
+                queue.runtime(),
+                clEnqueueUnmapMemObject(queue.raw(), memory.raw(), address.0, count, waits, event)
+            )
+        }
+        .map_err(|failure| failure.during("unmapping"))
+    })?;
+    Ok(queue)
 }
 
 impl<T> fmt::Debug for Pinned<T> {

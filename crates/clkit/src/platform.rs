@@ -107,7 +107,7 @@ impl Platform {
         // SAFETY: the platform is live.
         unsafe { query!(self.runtime(), clGetPlatformInfo(self.raw(), constant)) }.map_err(
             |failure| {
-                let activity = format_args!("reading {name} of platform `{}`", self.name());
+                let activity = format!("reading {name} of platform `{}`", self.name());
                 failure.added_in(since, self.version()).during(activity)
             },
         )

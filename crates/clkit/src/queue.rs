@@ -21,7 +21,23 @@ use crate::{Context, Device, Event, Result, farewell};
 #[derive(Clone)]
 pub struct Queue {
     pub(crate) core: Arc<QueueCore>,
-    context: Context,
+    held: Arc<Held>,
+}
+
+/// Counts one queue as held by the user, who alone can give it more work.
+struct Held(Context);
+
+impl Held {
+    fn new(context: &Context) -> Self {
+        context.core.queue_count.fetch_add(1, Relaxed);
+        Self(context.clone())
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.0.core.queue_count.fetch_sub(1, Relaxed);
+    }
 }
 
 /// What events and buffers keep alive of the queue that they were used on.
@@ -31,8 +47,7 @@ pub(crate) struct QueueCore {
     /// The position of its device in the context.
     pub position: usize,
     pub profiling: bool,
-    /// Whether it counts towards `ContextCore::queue_count`.
-    counted: bool,
+
     /// How many commands it has been given, and how many of them are known to have run.
     issued: AtomicU64,
     completed: AtomicU64,
@@ -79,17 +94,15 @@ impl<'a> QueueBuilder<'a> {
     pub fn build(&self) -> Result<Queue> {
         let context = &self.context.core;
         let position = context.position_of(self.device, "clCreateCommandQueue")?;
-        let mut core = QueueCore::new(context, position, self.profiling)?;
-        core.counted = true;
-        context.queue_count.fetch_add(1, Relaxed);
-        Ok(Queue { core: Arc::new(core), context: self.context.clone() })
+        let core = Arc::new(QueueCore::new(context, position, self.profiling)?);
+        Ok(Queue { core, held: Arc::new(Held::new(self.context)) })
     }
 }
 
 impl Queue {
     /// The context that it was made from.
     pub fn context(&self) -> &Context {
-        &self.context
+        &self.held.0
     }
 
     /// The device that it runs on.
@@ -135,7 +148,7 @@ impl QueueCore {
             context: Arc::clone(context),
             position,
             profiling,
-            counted: false,
+
             issued: AtomicU64::new(0),
             completed: AtomicU64::new(0),
         })
@@ -231,9 +244,6 @@ fn finish(queue: &Handle, context: &ContextCore) -> Result<(), Failure> {
 
 impl Drop for QueueCore {
     fn drop(&mut self) {
-        if self.counted {
-            self.context.queue_count.fetch_sub(1, Relaxed);
-        }
         // A wait would shut every other thread out of a driver that takes one call at a time.
         if self.completed.get_mut() < self.issued.get_mut() && !self.runtime().serial {
             let (queue, context) = (Arc::clone(&self.handle), Arc::clone(&self.context));

@@ -14,6 +14,8 @@ pub(crate) struct Quirks {
     pub doubles_local_memory: bool,
     /// `clFinish` may return at once if everything has been flushed already.
     pub finish_skips_flushed_work: bool,
+    /// A kernel keeps its last buffers alive.
+    pub retains_arguments: bool,
 }
 
 impl Quirks {
@@ -23,6 +25,7 @@ impl Quirks {
             understates_local_memory: platform_name == "NVIDIA CUDA",
             doubles_local_memory: platform_name == "rusticl",
             finish_skips_flushed_work: platform_name == "rusticl",
+            retains_arguments: platform_name == "rusticl",
         }
     }
 }

@@ -8,7 +8,7 @@ use clkit_sys::cl::CL_FALSE;
 
 use crate::buffer::{Memory, zeroed_vec};
 use crate::error::counted;
-use crate::ffi::call;
+use crate::ffi::{call, lock};
 use crate::ordering::{Links, Role};
 use crate::{Buffer, Code, Error, Event, Pinned, Queue, Result};
 
@@ -23,7 +23,7 @@ impl Queue {
     /// Copies `buffer` into a slice of the same length, once the commands that write it have run.
     pub fn read_into<T: Pod>(&self, buffer: &Buffer<T>, data: &mut [T]) -> Result<()> {
         // SAFETY: the borrow lasts until the transfer has ended.
-        self.block_on(unsafe {
+        self.block_on(&buffer.memory, unsafe {
             self.non_blocking().start(Direction::Download, &buffer.memory, Host::of(data))?
         })
     }
@@ -32,7 +32,7 @@ impl Queue {
     pub fn write<T: Pod>(&self, buffer: &mut Buffer<T>, data: &[T]) -> Result<()> {
         let host = Host::of(std::ptr::from_ref(data).cast_mut());
         // SAFETY: an upload only reads, and the borrow lasts until it has ended.
-        self.block_on(unsafe {
+        self.block_on(&buffer.memory, unsafe {
             self.non_blocking().start(Direction::Upload, &buffer.memory, host)?
         })
     }
@@ -53,10 +53,12 @@ impl Queue {
         NonBlocking { queue: self, after: Vec::new() }
     }
 
-    /// Waits for a transfer of borrowed memory. Should the wait itself fail, the transfer may
-    /// still be running, and finishing the queue is the only other way to outlast it.
-    fn block_on(&self, transfer: Event) -> Result<()> {
-        transfer.wait().inspect_err(|_| drop(self.finish()))
+    /// Waits for a transfer of borrowed memory.
+    fn block_on(&self, buffer: &Memory, transfer: Event) -> Result<()> {
+        // Should the wait itself fail, finishing the queue is the one other way to outlast it.
+        transfer.wait().inspect_err(|_| drop(self.finish()))?;
+        lock(&buffer.history).forget(&transfer);
+        Ok(())
     }
 }
 

@@ -4,6 +4,8 @@ use std::fmt;
 
 use bytemuck::Pod;
 
+use crate::vector::{scalar_named, scalar_of};
+
 /// A number type of OpenCL C. It displays as its name there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -135,16 +137,23 @@ pub(crate) struct HostType {
 impl HostType {
     #[inline]
     pub fn of<T: Pod>() -> Self {
-        Self {
-            scalar: crate::vector::scalar_of::<T>(),
-            size: size_of::<T>(),
-            name: std::any::type_name::<T>(),
-        }
+        let name = std::any::type_name::<T>();
+        let scalar = scalar_of::<T>().or_else(|| scalar_named(innermost(name)?));
+        Self { scalar, size: size_of::<T>(), name }
     }
 
     pub fn name(&self) -> String {
         short_name(self.name)
     }
+}
+
+/// What an array or `Wrapping` holds, at any depth. No type id can be matched against every length,
+/// so this goes by name; were names to change, such types would be checked by size alone.
+#[inline]
+fn innermost(name: &str) -> Option<&str> {
+    let wrapping = || std::any::type_name::<std::num::Wrapping<u8>>().trim_end_matches("u8>");
+    let inner = name.strip_prefix('[').or_else(|| name.strip_prefix(wrapping()))?;
+    innermost(inner).or_else(|| inner.split([';', '>']).next())
 }
 
 /// A Rust type's name without its module paths.

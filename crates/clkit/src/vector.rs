@@ -12,7 +12,7 @@
 //! assert_eq!(size_of::<Float3>(), 16);
 //! ```
 
-use std::any::TypeId;
+use std::any::{TypeId, type_name};
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
@@ -101,23 +101,29 @@ macro_rules! vectors {
             $(#[$cfg])? vector!($v16, $element, 16, 16, $b16);
         )*
 
-        /// The scalar that `T` is made of, if `T` is a number, a vector or an array as long as one.
+        /// The scalar that the type of this name is made of, if it is a number or a vector.
+        pub(crate) fn scalar_named(name: &str) -> Option<Scalar> {
+            $(
+                $(#[$cfg])?
+                if [type_name::<$element>(), type_name::<$v2>(), type_name::<$v3>(), type_name::<$v4>(),
+                    type_name::<$v8>(), type_name::<$v16>()].contains(&name)
+                {
+                    return Some(Scalar::$scalar);
+                }
+            )*
+            None
+        }
+
+        /// The scalar that `T` is made of, if it is a number or a vector.
         ///
         /// Comparing type ids, rather than asking for a trait, leaves any other `Pod` usable with
         /// no further derive. It folds to a constant.
         #[inline]
         pub(crate) fn scalar_of<T: 'static>() -> Option<Scalar> {
-            macro_rules! is_any {
-                ($first:ty, $second:ty, $third:ty, $fourth:ty, $fifth:ty) => {
-                    is::<T, $first>() || is::<T, $second>() || is::<T, $third>()
-                        || is::<T, $fourth>() || is::<T, $fifth>()
-                };
-            }
             $(
                 $(#[$cfg])?
-                if is::<T, $element>()
-                    || is_any!($v2, $v3, $v4, $v8, $v16)
-                    || is_any!([$element; 2], [$element; 3], [$element; 4], [$element; 8], [$element; 16])
+                if is::<T, $element>() || is::<T, $v2>() || is::<T, $v3>() || is::<T, $v4>()
+                    || is::<T, $v8>() || is::<T, $v16>()
                 {
                     return Some(Scalar::$scalar);
                 }

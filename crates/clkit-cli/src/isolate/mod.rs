@@ -10,7 +10,7 @@ mod death;
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 pub use child::{requested_job, serve};
@@ -58,10 +58,11 @@ impl Isolation {
         let answer = answer.recv_timeout(limit);
         let status = stop(&mut child);
         let last_words = printed.recv_timeout(GRACE).unwrap_or_default();
+        let timed_out = answer == Err(RecvTimeoutError::Timeout);
         let cause = match (answer.ok().and_then(|line| serde_json::from_str(&line).ok()), status) {
             (Some(output), _) => return Ok(output),
-            (None, Some(status)) => Cause::Ended(status),
-            (None, None) => Cause::Hung(limit),
+            (None, Some(status)) if !timed_out => Cause::Ended(status),
+            (None, _) => Cause::Hung(limit),
         };
         Err(Death { cause, last_words })
     }

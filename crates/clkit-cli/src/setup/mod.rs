@@ -9,7 +9,7 @@ use packages::Invocation;
 use serde::Serialize;
 
 use crate::flags::Settings;
-use crate::output::{BAD, Failure, Report, indented, remark};
+use crate::output::{Failure, Report, indented, remark};
 use crate::survey::Survey;
 use crate::verify::{self, Verification};
 
@@ -145,6 +145,10 @@ impl Report for Setup {
     fn is_ok(&self) -> bool {
         self.error.is_none() && self.verification.as_ref().is_none_or(Report::is_ok)
     }
+
+    fn stopped_by(&self) -> Option<&Failure> {
+        self.error.as_ref()
+    }
 }
 
 impl fmt::Display for Setup {
@@ -166,9 +170,6 @@ impl fmt::Display for Setup {
         {
             writeln!(f, "Done: {}", step.summary)?;
         }
-        if let Some(verification) = &self.verification {
-            write!(f, "{verification}")?;
-        }
-        self.error.as_ref().map_or(Ok(()), |error| writeln!(f, "{BAD}error{BAD:#}: {error}"))
+        self.verification.as_ref().map_or(Ok(()), |verification| verification.fmt(f))
     }
 }

@@ -48,7 +48,8 @@ impl Survey {
         let driver = settings.driver.as_deref();
         match (list(settings, driver), driver) {
             (Ok(Ok(platforms)), _) => survey.add(driver, 0, platforms, warnings),
-            (Ok(Err(failure)), _) => survey.failure = Some(failure),
+            (Ok(Err(failure)), Some(_)) => survey.failure = Some(failure.misuse()),
+            (Ok(Err(failure)), None) => survey.failure = Some(failure),
             (Err(death), Some(library)) => {
                 survey.failure = Some(death.blame(&driver_name(library), LISTING))
             }

@@ -58,6 +58,9 @@ pub fn best(
             break;
         }
     }
+    if let Some(misuse) = results[0].error.take_if(|error| error.is_misuse) {
+        return Err(misuse);
+    }
     Ok(Verification::new(settings, results, false))
 }
 
@@ -89,9 +92,10 @@ impl DeviceResult {
         progress(format_args!("Adding {} floats on {}...", grouped(elements), device.facts.name));
         let outcome = settings.isolation.run(&VectorAdd::new(device, elements));
         let driver_died = outcome.is_err();
-        let measured = outcome.unwrap_or_else(|death| {
-            Err(death.blame(&format!("the driver of {device}"), "adding vectors"))
-        });
+        let measured = match outcome {
+            Ok(measured) => measured.map_err(Failure::from),
+            Err(death) => Err(death.blame(&format!("the driver of {device}"), "adding vectors")),
+        };
         let error = match &measured {
             Ok(measured) => measured.first_error.as_ref().map(|first| {
                 let message = format!(
@@ -139,11 +143,12 @@ impl fmt::Display for Verification {
                 writeln!(f, "{BAD}FAILED{BAD:#} {title}\n  {error}")?;
             } else {
                 let speed = kernel_gb_per_s.unwrap_or_default();
+                let plural = if *elements == 1 { "" } else { "s" };
                 let decimals = if speed < 1.0 { 3 } else { 1 };
                 writeln!(f, "{GOOD}ok{GOOD:#} {title}")?;
                 writeln!(
                     f,
-                    "  added {} floats, every one correct, at {speed:.decimals$} GB/s",
+                    "  added {} float{plural}, every one correct, at {speed:.decimals$} GB/s",
                     grouped(*elements)
                 )?;
             }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
-use clkit::{Context, DeviceIndex, Selector};
+use clkit::{Code, Context, DeviceIndex, Selector};
 use serde::{Deserialize, Serialize};
 
 use crate::isolate::Job;
@@ -27,6 +27,22 @@ pub struct Measurement {
     pub errors: usize,
     pub first_error: Option<String>,
     pub gb_per_s: f64,
+}
+
+/// Why there is no measurement.
+#[derive(Serialize, Deserialize)]
+pub enum Setback {
+    TooManyElements(String),
+    Failed(Failure),
+}
+
+impl From<Setback> for Failure {
+    fn from(setback: Setback) -> Self {
+        match setback {
+            Setback::TooManyElements(message) => Self::new(message, "give a smaller -n").misuse(),
+            Setback::Failed(failure) => failure,
+        }
+    }
 }
 
 impl VectorAdd {
@@ -74,14 +90,17 @@ impl VectorAdd {
 
 impl Job for VectorAdd {
     const NAME: &str = "vector-add";
-    type Output = Result<Measurement, Failure>;
+    type Output = Result<Measurement, Setback>;
 
     fn time_limit(&self) -> Duration {
         Duration::from_secs(60 + (self.elements >> 22) as u64)
     }
 
     fn run(self) -> Self::Output {
-        Ok(self.measure()?)
+        self.measure().map_err(|error| match error.code() {
+            Code::CL_INVALID_BUFFER_SIZE => Setback::TooManyElements(error.message().to_owned()),
+            _ => Setback::Failed(error.into()),
+        })
     }
 }
 

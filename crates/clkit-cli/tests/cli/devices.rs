@@ -63,7 +63,7 @@ fn no_device_is_an_error_with_a_way_out() {
     assert_mentions(&error["message"], &["no usable OpenCL device", "OCL_ICD_VENDORS"]);
     assert_mentions(&error["help"], &["clkit setup"]);
     assert_mentions(
-        text(&mut clkit(&Vendors::empty(), "devices --driver /no/such.so"), 1).1,
+        text(&mut clkit(&Vendors::empty(), "devices --driver /no/such.so"), 2).1,
         &["/no/such.so"],
     );
 }

@@ -32,6 +32,13 @@ fn a_death_while_listing_leaves_the_other_drivers_usable() {
 }
 
 #[test]
+fn an_answer_that_comes_just_too_late_is_a_timeout() {
+    let vendors = Vendors::empty().with_fake("slow", &["ON_LISTING=usleep(100000)"]);
+    let (_, err) = text(&mut clkit(&vendors, "devices --timeout 0.05"), 1);
+    assert_mentions(err, &["libslow.so` did not answer within 0.05 s"]);
+}
+
+#[test]
 fn indices_still_select_when_drivers_are_opened_alone() {
     let vendors = beside_pocl("ON_LISTING=CRASH").with("rusticl", RUSTICL);
     assert_eq!(

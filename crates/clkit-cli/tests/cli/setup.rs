@@ -64,10 +64,9 @@ fn yes_installs_then_verifies_and_a_second_run_only_verifies() {
 #[test]
 fn without_consent_it_only_prints_the_plan() {
     let machine = Bare::working();
-    assert_mentions(
-        text(&mut machine.clkit("setup"), 1).0,
-        &[&format!("apt-get {INSTALL}"), "--yes"],
-    );
+    let (plan, error) = text(&mut machine.clkit("setup"), 1);
+    assert_mentions(plan, &[&format!("apt-get {INSTALL}")]);
+    assert_mentions(error, &["--yes"]);
     assert_eq!(
         column(&json(&mut machine.clkit("setup"), 1)["steps"], "status"),
         ["planned", "planned"]
@@ -117,7 +116,7 @@ fn a_wrong_choice_installs_nothing() {
     let machine = Bare(Bare::working().0.with("pocl", POCL));
     assert_mentions(text(&mut machine.clkit("setup --yes -d radeon"), 1).1, &["`radeon`"]);
     assert_mentions(
-        text(&mut machine.clkit("setup --yes --driver /no/such.so"), 1).1,
+        text(&mut machine.clkit("setup --yes --driver /no/such.so"), 2).1,
         &["/no/such.so"],
     );
     assert_eq!(machine.apt_calls(), [""; 0]);

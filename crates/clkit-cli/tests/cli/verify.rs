@@ -50,6 +50,6 @@ fn old_drivers_verify() {
 
 #[test]
 fn a_size_past_the_limit_is_refused() {
-    let (out, _) = text(&mut clkit(&real_drivers(), "verify -n 18446744073709551615"), 1);
-    assert_mentions(out, &["CL_INVALID_BUFFER_SIZE (-61)", "18446744073709551615 `f32`"]);
+    let (_, err) = text(&mut clkit(&real_drivers(), "verify -n 18446744073709551615"), 2);
+    assert_mentions(err, &["18446744073709551615 `f32`", "smaller -n"]);
 }

@@ -13,9 +13,15 @@ pub(crate) fn check(parameter: &Parameter, value: &Value<'_>) -> Result<(), Mism
         require(types.is_none_or(|(pointee, element)| points_to(pointee, element)), Mismatch::Type)
     };
     match (parameter.kind(), value.payload) {
+        // An empty struct aborts PoCL.
+        (_, Payload::Bytes([])) => Err(Mismatch::Empty),
         (None, _) | (Some(Kind::Global | Kind::Constant), Payload::Null) => Ok(()),
         (Some(Kind::Global | Kind::Constant), Payload::Buffer { memory, mutable }) => {
             elements()?;
+            if let Some(triple @ DataType::Number { width: 3, .. }) = parameter.data_type() {
+                let whole = value.host_type.is_none() || memory.bytes.is_multiple_of(triple.size());
+                require(whole, Mismatch::PackedTriples)?;
+            }
             match memory.access {
                 Access::ReadWrite => Ok(()),
                 Access::ReadOnly => {

@@ -2,7 +2,7 @@
 
 use super::{Payload, Value};
 use crate::error::counted;
-use crate::{Code, DataType, Error, Kernel, Parameter, ParameterKind as Kind};
+use crate::{Code, DataType, Error, Kernel, Parameter, ParameterKind as Kind, Scalar};
 
 /// Why an argument does not suit its parameter.
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +10,9 @@ pub(crate) enum Mismatch {
     Type,
     /// An integer of the other signedness, whose value would change.
     OutOfRange,
+    /// Scalars for vectors of three, in a number that leaves no room for the padding.
+    PackedTriples,
+    Empty,
     WritesReadOnly,
     ReadsWriteOnly,
 }
@@ -26,6 +29,8 @@ impl Mismatch {
                 (format!("{given}{} was given", size.unwrap_or_default()), remedy(parameter))
             }
             Self::OutOfRange => (format!("{given} outside its range was given"), remedy(parameter)),
+            Self::PackedTriples => (format!("{given} was given, and a vector of three takes the room of four"), remedy(parameter)),
+            Self::Empty => (format!("{given} was given, and it has no size"), "pass a value of at least one byte".into()),
             Self::WritesReadOnly => (
                 format!("{given} was given by `&mut`, and it is read-only"),
                 "make the buffer with `Access::ReadWrite`, or pass it by `&` if the kernel only reads it".into(),
@@ -87,6 +92,9 @@ fn remedy(parameter: &Parameter) -> String {
         Some(size @ DataType::Aggregate { .. }) => format!(
             "pass {argument}, where `T` is a `#[repr(C)]` struct of {size} with the same fields and padding"
         ),
+        Some(DataType::Number { scalar: Scalar::Half, .. }) if cfg!(not(feature = "half")) => {
+            format!("pass {argument} with clkit's `half` feature on, or the bits as `u16`")
+        }
         _ => format!("pass {argument}"),
     }
 }

@@ -30,6 +30,8 @@ pub(crate) enum Payload<'a> {
 }
 
 impl<'a> Value<'a> {
+    pub(crate) const NULL: Self = Self { payload: Payload::Null, host_type: None };
+
     #[inline]
     fn typed<T: Pod>(payload: Payload<'a>) -> Self {
         Self { payload, host_type: Some(HostType::of::<T>()) }
@@ -46,10 +48,12 @@ pub(crate) mod sealed {
     use super::Value;
 
     pub trait Arg {
+        #[doc(hidden)]
         fn value(&self) -> Value<'_>;
     }
 
     pub trait Args {
+        #[doc(hidden)]
         fn with_values<R>(&self, then: impl FnOnce(&[Value<'_>]) -> R) -> R;
     }
 }
@@ -130,7 +134,7 @@ pub struct Null;
 
 impl sealed::Arg for Null {
     fn value(&self) -> Value<'_> {
-        Value { payload: Payload::Null, host_type: None }
+        Value::NULL
     }
 }
 

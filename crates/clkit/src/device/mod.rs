@@ -142,7 +142,7 @@ impl Device {
 
     fn property<T: Answer>(&self, constant: u32, name: &str, since: &str) -> Result<T> {
         ask(self.platform(), self.0.id, constant).map_err(|failure| {
-            let activity = format_args!("reading {name} of device `{}`", self.name());
+            let activity = format!("reading {name} of device `{}`", self.name());
             failure.added_in(since, self.version()).during(activity)
         })
     }

@@ -16,7 +16,7 @@ pub struct Signature {
 }
 
 /// One parameter of a kernel. Drivers before OpenCL 1.2 tell nothing about it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Parameter {
     pub(crate) index: u32,
     name: Option<String>,
@@ -89,7 +89,14 @@ pub(crate) fn declared_parameters(kernel: &Handle) -> Result<Vec<Parameter>, Fai
         Err(Failure {
             code: Code::CL_KERNEL_ARG_INFO_NOT_AVAILABLE | Code::CL_INVALID_OPERATION,
             ..
-        }) => Ok(Parameter { index, ..Parameter::default() }),
+        }) => Ok(Parameter {
+            index,
+            name: None,
+            type_name: None,
+            kind: None,
+            data_type: None,
+            is_const: false,
+        }),
         outcome => outcome,
     };
     (0..count).map(read).collect()

@@ -6,6 +6,7 @@ use crate::{Code, Error, ErrorKind, Kernel, KernelLimits};
 
 mod sealed {
     pub trait Size: Copy {
+        #[doc(hidden)]
         fn axes(&self) -> &[usize];
     }
 }

@@ -13,7 +13,7 @@ use crate::error::counted;
 use crate::ffi::{Failure, call, lock};
 use crate::kernel::Enforced;
 use crate::ordering::{Links, Role};
-use crate::{Args, Code, Error, Event, Kernel, Queue, Result};
+use crate::{Args, Code, Error, Event, Kernel, Parameter, Queue, Result};
 
 const CALL: &str = "clEnqueueNDRangeKernel";
 
@@ -177,8 +177,11 @@ unsafe fn launch(
         }
     };
     let _arguments = lock(&kernel.0.arguments);
-    set_arguments(kernel, values)?;
-    queue.submit(&mut touched, after, want_event, |links| {
+    parameters
+        .iter()
+        .zip(values)
+        .try_for_each(|(parameter, value)| set_argument(kernel, parameter, value))?;
+    let launched = queue.submit(&mut touched, after, want_event, |links| {
         if geometry.is_empty() {
             return queue.enqueue_marker(links).map_err(failed);
         }
@@ -205,38 +208,42 @@ unsafe fn launch(
             )
         }
         .map_err(failed)
-    })
+    });
+    if context.platform.quirks().retains_arguments {
+        for (parameter, value) in parameters.iter().zip(values) {
+            if let Payload::Buffer { .. } = value.payload {
+                // The launch stands, whatever comes of this.
+                let _ = set_argument(kernel, parameter, &Value::NULL);
+            }
+        }
+    }
+    launched
 }
 
 /// The caller holds the kernel's lock.
 #[inline]
-fn set_arguments(kernel: &Kernel, values: &[Value<'_>]) -> Result<()> {
+fn set_argument(kernel: &Kernel, parameter: &Parameter, value: &Value<'_>) -> Result<()> {
     let handle = &kernel.0.handle;
-    for (parameter, value) in kernel.signature().parameters().iter().zip(values) {
-        let buffer = match value.payload {
-            Payload::Buffer { memory, .. } => memory.raw(),
-            _ => std::ptr::null_mut(),
-        };
-        let (size, pointer) = match value.payload {
-            Payload::Bytes(bytes) => (bytes.len(), bytes.as_ptr().cast()),
-            Payload::Buffer { .. } | Payload::Null => {
-                (size_of_val(&buffer), (&raw const buffer).cast())
-            }
-            Payload::Local { bytes } => (bytes, null()),
-        };
-        // SAFETY: `pointer` is null or points to `size` bytes, which the driver copies. It is a
-        // handle where one is expected: that was checked, or else promised by the launch's caller.
-        unsafe {
-            call!(handle.runtime(), clSetKernelArg(handle.raw(), parameter.index, size, pointer))
+    let buffer = match value.payload {
+        Payload::Buffer { memory, .. } => memory.raw(),
+        _ => std::ptr::null_mut(),
+    };
+    let (size, pointer) = match value.payload {
+        Payload::Bytes(bytes) => (bytes.len(), bytes.as_ptr().cast()),
+        Payload::Buffer { .. } | Payload::Null => {
+            (size_of_val(&buffer), (&raw const buffer).cast())
         }
+        Payload::Local { bytes } => (bytes, null()),
+    };
+    // SAFETY: `pointer` is null or points to `size` bytes, which the driver copies. It is a
+    // handle where one is expected: that was checked, or else promised by the launch's caller.
+    unsafe { call!(handle.runtime(), clSetKernelArg(handle.raw(), parameter.index, size, pointer)) }
         .map_err(|failure| {
             failure.during(format_args!(
                 "passing {value:?} as {}",
                 kernel.describe_argument(parameter)
             ))
-        })?;
-    }
-    Ok(())
+        })
 }
 
 /// Too much local memory aborts PoCL.

@@ -88,10 +88,8 @@ impl ProgramBuilder<'_> {
         let source = load(&options)?;
         let context = &self.context.core;
         let mut flags = options.flags;
-        flags.extend(source.search_flags());
-        let versions = context.devices.iter().map(|device| device.version());
-        if versions.chain([context.platform.version()]).all(|version| version >= Version::new(1, 2))
-        {
+        flags.extend(source.search_path.flags.iter().cloned());
+        if context.version() >= Version::new(1, 2) {
             flags.push(ARG_INFO.to_owned());
         }
         Program::build(context, source, flags)

@@ -119,7 +119,7 @@ impl Program {
         .map_err(|failure| {
             failure.during(format_args!("reading the log of `{}`", source.name()))
         })?;
-        Ok(source.origins.restore(&log))
+        Ok(source.restore(&log))
     }
 
     /// The kernel of this name.

@@ -11,10 +11,9 @@ use crate::{Code, Error, Result};
 pub(super) const ARG_INFO: &str = "-cl-kernel-arg-info";
 
 /// Vendors' options that are followed by a word of their own.
-const TAKES_A_WORD: [&str; 9] = [
+const TAKES_A_WORD: [&str; 8] = [
     "-x",
     "-s",
-    "-U",
     "-include",
     "-mllvm",
     "-Xclang",
@@ -93,6 +92,12 @@ impl Options {
                 let (name, value) =
                     unquote(&definition).split_once('=').unwrap_or((unquote(&definition), "1"));
                 self.define(name, &unquote(value).replace("\\\"", "\""))?;
+            } else if let Some(attached) = word.strip_prefix("-U") {
+                let name = operand(attached)?;
+                match self.defines.iter().position(|(defined, _)| *defined == name) {
+                    Some(position) => drop(self.defines.remove(position)),
+                    None => self.flags.push(format!("-U{name}")),
+                }
             } else if TAKES_A_WORD.contains(&word.as_str()) {
                 self.flags.extend([word.clone(), operand("")?]);
             } else if word.starts_with('-') && word != "-" {
@@ -148,7 +153,7 @@ mod tests {
 
     #[test]
     fn macros_and_folders_are_taken_out() {
-        let text = r#"-w -I "C:\My Kernels\" -Iinc -DA -D B=2 -DC="1 + 2" -D "F(x)=x * x" -DS=\"s\" -DB=3 -x clc++"#;
+        let text = r#"-w -I "C:\My Kernels\" -Iinc -DA -D B=2 -DC="1 + 2" -D "F(x)=x * x" -DS=\"s\" -DB=3 -DGONE -U GONE -x clc++"#;
         let options = parse(text).unwrap();
         assert_eq!(options.flags, ["-w", "-x", "clc++"]);
         assert_eq!(options.include_dirs, [PathBuf::from(r"C:\My Kernels\"), "inc".into()]);

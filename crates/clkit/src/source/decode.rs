@@ -2,36 +2,36 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, GBK, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{GBK, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     // Source starts with ASCII, which in UTF-16 has a zero byte on one side.
-    let wide = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => Some(encoding),
-        (None, [1..=255, 0, ..]) => Some(UTF_16LE),
-        (None, [0, 1..=255, ..]) => Some(UTF_16BE),
-        _ => None,
-    };
-    match (wide, std::str::from_utf8(bytes)) {
-        (Some(encoding), _) => encoding.decode(bytes).0,
-        (None, Ok(text)) => text.into(),
-        // Line by line, as files that have been through several editors mix encodings.
-        (None, Err(_)) => bytes
-            .split_inclusive(|&byte| byte == b'\n')
-            .map(decode_legacy_line)
-            .collect::<String>()
-            .into(),
+    match bytes {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => UTF_16LE.decode(bytes).0,
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => UTF_16BE.decode(bytes).0,
+        _ => std::str::from_utf8(bytes).map(Cow::from).unwrap_or_else(|_| {
+            // Line by line, as files that have been through several editors mix encodings.
+            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+            bytes.split_inclusive(|&byte| byte == b'\n').map(decode_line).collect::<String>().into()
+        }),
     }
 }
 
-/// The one reading that changes a program is whether 0x5C is a backslash or the end of a GBK
-/// character: taken for a backslash at the end of a comment, it swallows the next line. Latin-1 is
-/// often valid GBK too, but seldom has two high bytes in a row, or ends a line that way.
-fn decode_legacy_line(line: &[u8]) -> Cow<'_, str> {
-    let looks_like_gbk = matches!(line.trim_ascii_end(), [.., 0x80..=0xFF, b'\\'])
-        || line.windows(2).any(|pair| matches!(pair, [0x80..=0xFF, 0x80..=0xFF]));
-    let gbk = looks_like_gbk.then(|| GBK.decode_without_bom_handling_and_without_replacement(line));
-    gbk.flatten().unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(line).0)
+/// Much Latin-1 is valid GBK, and some GBK is valid UTF-8, so validity alone cannot decide.
+fn decode_line(line: &[u8]) -> Cow<'_, str> {
+    // Taken for a backslash, this last byte of a GBK character would swallow the next line.
+    let ends_in_0x5c = matches!(line.trim_ascii_end(), [.., 0x80..=0xFF, b'\\']);
+    // Chinese comes in runs of its own, and accented letters within words.
+    let has_chinese_run = line.windows(4).any(|four| four.iter().all(|byte| !byte.is_ascii()))
+        || line.windows(3).any(|three| matches!(three, [before, 0x80..=0xFF, 0x80..=0xFF] if before.is_ascii() && !before.is_ascii_alphabetic()));
+    let utf8 = std::str::from_utf8(line).ok().filter(|text| text.chars().any(|c| c.len_utf8() > 2));
+    let gbk = || {
+        GBK.decode_without_bom_handling_and_without_replacement(line)
+            .filter(|_| ends_in_0x5c || has_chinese_run)
+    };
+    utf8.map(Cow::from)
+        .or_else(gbk)
+        .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(line).0)
 }
 
 /// `text` with no byte order mark or DOS end-of-file mark, and every line ended by `\n`.
@@ -55,5 +55,12 @@ mod tests {
         assert_eq!(decode(b"/* \xD6\xD0\xCE\xC4 */ \\\n"), "/* 中文 */ \\\n");
         assert_eq!(decode(b"printf(\"caf\xE9\\n\");\n"), "printf(\"café\\n\");\n");
         assert_eq!(decode(b"// caf\xE9\n// \xD5\x5C\n"), "// café\n// 誠\n");
+    }
+
+    #[test]
+    fn each_line_of_a_mixed_file_is_read_as_it_was_written() {
+        assert_eq!(decode(b"\"Gr\xFC\xDFe, Gr\xF6\xDFe\"\n"), "\"Grüße, Größe\"\n");
+        assert_eq!(decode(b"\xEF\xBB\xBF// \xE4\xB8\xAD\n// \xD5\x5C\n"), "// 中\n// 誠\n");
+        assert_eq!(decode(b"#include \"\xD4\xAA.h\"\n// \xD6\xD0\n"), "#include \"元.h\"\n// 中\n");
     }
 }

@@ -7,22 +7,25 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::directives::{include_guard, lines, split_identifier};
 use super::origins::Origins;
+use super::search::SearchPath;
 use super::{MAX_BYTES, Source, read, too_large};
 use crate::Result;
 use crate::program::Options;
 
-/// How deep includes may nest, and how often a file with no guard may stand within itself. Past
-/// either, an `#error` takes the include's place, which matters only if the compiler reaches it.
+/// How deep includes are pasted, and how often a file with no guard is pasted within itself. Past
+/// either, the driver is given the file's full path, and reads it if its compiler gets that far.
 const MAX_DEPTH: usize = 100;
-const MAX_RECURSION: usize = 4;
+const MAX_RECURSION: usize = 2;
 
 struct File {
     /// The same for every path to one file.
     id: usize,
     name: String,
+    full_path: PathBuf,
     folder: Option<PathBuf>,
     text: String,
     guard: Option<String>,
@@ -64,7 +67,7 @@ pub(super) fn expand(
             text: String::new(),
             origins: Origins::default(),
             name: name.into(),
-            search_dirs: Vec::new(),
+            search_path: Arc::default(),
         },
         lines_written: 0,
         files: HashMap::new(),
@@ -86,8 +89,8 @@ pub(super) fn expand(
 
     let Expander { mut source, folders, driver_must_search, .. } = expander;
     if driver_must_search {
-        source.search_dirs =
-            folders.into_iter().chain(options.include_dirs.iter().cloned()).collect();
+        let folders = folders.into_iter().chain(options.include_dirs.iter().cloned());
+        source.search_path = Arc::new(SearchPath::new(folders));
     }
     Ok(source)
 }
@@ -99,8 +102,17 @@ impl Expander<'_> {
         self.folders.extend(searchable.filter(|folder| !self.folders.contains(folder)));
         let pragma_once = lines(&text).any(|line| line.directive() == Some(("pragma", "once")));
         let guard = include_guard(&text);
-        let file = Rc::new(File { id: self.files.len(), name, folder, text, guard, pragma_once });
-        self.files.insert(path.map(identity).unwrap_or_default(), Rc::clone(&file));
+        let full_path = path.map(identity).unwrap_or_default();
+        let file = Rc::new(File {
+            id: self.files.len(),
+            name,
+            full_path,
+            folder,
+            text,
+            guard,
+            pragma_once,
+        });
+        self.files.insert(file.full_path.clone(), Rc::clone(&file));
         file
     }
 
@@ -119,7 +131,8 @@ impl Expander<'_> {
         }
         let recursion = self.open.iter().filter(|&&id| id == file.id).count();
         if recursion >= MAX_RECURSION || self.open.len() >= MAX_DEPTH {
-            return self.write("#error includes nest too deeply; does a header lack its guard?\n");
+            self.driver_must_search = true;
+            return self.write(&format!("#include \"{}\"\n", file.full_path.display()));
         }
 
         self.open.push(file.id);

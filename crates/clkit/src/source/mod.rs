@@ -7,12 +7,15 @@ mod decode;
 mod directives;
 mod include;
 mod origins;
+mod search;
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use origins::Origins;
+use search::SearchPath;
 
 use crate::program::Options;
 use crate::{Code, Error, ErrorKind, Result};
@@ -23,10 +26,10 @@ const MAX_BYTES: usize = 64 << 20;
 #[derive(Clone)]
 pub(crate) struct Source {
     pub text: String,
-    pub origins: Origins,
+    origins: Origins,
     name: String,
     /// Where the driver must look for what only it can resolve, such as an include named by a macro.
-    search_dirs: Vec<PathBuf>,
+    pub search_path: Arc<SearchPath>,
 }
 
 impl Source {
@@ -48,14 +51,9 @@ impl Source {
         &self.name
     }
 
-    /// `-I` for each search folder whose path every driver can take.
-    pub fn search_flags(&self) -> impl Iterator<Item = String> {
-        let is_plain = |path: &&str| !path.contains(|c: char| c.is_whitespace() || c == '"');
-        self.search_dirs
-            .iter()
-            .filter_map(|folder| folder.to_str())
-            .filter(is_plain)
-            .map(|path| format!("-I{path}"))
+    /// A driver's log of this text, with the user's own files and lines.
+    pub fn restore(&self, log: &str) -> String {
+        self.search_path.restore(self.origins.restore(log))
     }
 }
 

@@ -184,9 +184,36 @@ fn what_c_programs_rightly_pass_is_taken() {
 }
 
 #[test]
+fn arrays_and_wrappers_are_seen_through() {
+    use std::num::Wrapping;
+
+    on_each_driver(|context| {
+        let (queue, k) =
+            (context.queue()?, kernel(context, "kernel void k(global float *p, float x) {}")?);
+        let matrices = context.buffer::<[[Float4; 3]; 5]>(1)?;
+        assert_refused(
+            run(&queue, &k, (&context.buffer::<[i32; 6]>(1)?, 0f32)),
+            WRONG,
+            &["`[i32; 6]`"],
+        );
+        assert_refused(
+            run(&queue, &k, (&context.buffer::<[[f64; 3]; 3]>(1)?, 0f32)),
+            WRONG,
+            &["`p`"],
+        );
+        assert_refused(run(&queue, &k, (&matrices, Wrapping(1))), WRONG, &["`Wrapping<i32>`"]);
+        assert_refused(run(&queue, &k, (&matrices, ())), WRONG, &["no size"]);
+        run(&queue, &k, (&matrices, Wrapping(1f32)))?;
+        queue.finish()
+    });
+}
+
+#[test]
 fn packed_triples_are_not_float3() {
     on_each_driver(|context| {
         let k = kernel(context, "kernel void k(global float3 *points) {}")?;
+        let flat = context.buffer::<f32>(9)?;
+        assert_refused(run(&context.queue()?, &k, (&flat,)), WRONG, &["the room of four"]);
         let triples = context.buffer::<[f32; 3]>(4)?;
         assert_refused(
             run(&context.queue()?, &k, (&triples,)),

@@ -79,3 +79,45 @@ fn a_program_may_end_while_the_driver_compiles_its_launch() {
         }
     }
 }
+
+#[test]
+fn a_finished_transfer_keeps_no_queue_alive() -> Result<()> {
+    let proxy = Proxy::new(&[]);
+    let context = Context::new(&proxy.device())?;
+    let (mut buffer, _pinned) = (context.buffer::<i32>(1)?, context.pinned::<i32>(1)?);
+    context.queue()?.write(&mut buffer, &[1])?;
+    assert_eq!(context.queue()?.read(&buffer)?, [1]);
+    assert_eq!(proxy.live_objects(), 3, "a context and two buffers");
+    Ok(())
+}
+
+/// Counting references cannot show what a driver holds on to by itself.
+#[test]
+fn rusticl_gives_memory_back() -> Result<()> {
+    if !is_own_process() {
+        in_own_process(&mut own_process(&[], "lifetimes::rusticl_gives_memory_back"));
+        return Ok(());
+    }
+    let resident_mib = || {
+        let pages = std::fs::read_to_string("/proc/self/statm").unwrap();
+        pages.split(' ').nth(1).unwrap().parse::<i64>().unwrap() / 256
+    };
+    let context = Context::new(&device_of(RUSTICL))?;
+    let (first, second) = (context.queue()?, context.queue()?);
+    let (k, small) =
+        (kernel(&context, "kernel void k(global int *x) { *x += 1; }")?, context.buffer::<i32>(1)?);
+    let ping_pong = |rounds| {
+        (0..rounds).try_for_each(|_| run(&first, &k, (&small,)).and(second.read(&small).map(drop)))
+    };
+    ping_pong(100)?;
+    let before = resident_mib();
+    // Enough for a chain of events to overflow the stack when it is freed.
+    ping_pong(25_000)?;
+    run(&first, &k, (&context.buffer_from(&vec![1; 64 << 20])?,))?;
+    first.finish()?;
+    second.read(&small)?;
+    first.marker()?.wait()?;
+    let grown = resident_mib() - before;
+    assert!(grown < 100, "{grown} MiB");
+    Ok(())
+}

@@ -165,9 +165,12 @@ fn a_lone_queue_launches_without_events() -> Result<()> {
     let proxy = Proxy::new(&[]);
     let context = Context::new(&proxy.device())?;
     let (queue, k, x) = (context.queue()?, kernel(&context, SLOW)?, context.buffer::<u32>(1)?);
-    let _not_a_queue_of_the_users = context.pinned::<u32>(1)?;
+    let _pinned = context.pinned::<u32>(1)?;
+    let remembers_a_dropped_queue = context.buffer::<u32>(1)?;
+    run(&context.queue()?, &k, (&remembers_a_dropped_queue, 0))?;
+    let before = proxy.events_made();
     (0..10).try_for_each(|_| run(&queue, &k, (&x, 0)))?;
-    assert_eq!(proxy.events_made(), 0);
+    assert_eq!(proxy.events_made(), before);
     assert_eq!(queue.read(&x)?, [10]);
     Ok(())
 }

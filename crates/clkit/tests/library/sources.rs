@@ -176,12 +176,51 @@ fn includes_mean_what_they_do_in_c() {
 
 #[test]
 fn an_include_that_only_the_preprocessor_can_name_is_found() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("made.h"), "#define MADE 8\n").unwrap();
-    let source = "#define TEXT(x) #x\n#include TEXT(made.h)\nkernel void k(global int *out) { *out = MADE; }";
+    let folder = Folder::new();
+    folder.save("made.h", "#define MADE 8\n");
+    let broken = folder.save("broken.h", "\nint x = ;\n");
+    let main = folder.save(
+        "main.cl",
+        r#"#define TEXT(x) #x
+        #define EXPANDED(x) TEXT(x)
+        #include EXPANDED(NAME)
+        #ifdef NEVER
+        #define CHOSEN "absent.h"
+        #else
+        #define CHOSEN "made.h"
+        #endif
+        #include CHOSEN
+        kernel void k(global int *out) {
+            out[0] = MADE;
+            #if __has_include("made.h") && !__has_include("absent.h")
+            out[1] = 1;
+            #endif
+        }"#,
+    );
     on_each_driver(|context| {
-        let program = context.program_builder().include_dir(folder.path()).build(source);
-        assert_eq!(output(context, program)?, [8, 0, 0]);
+        let build = |name| context.program_builder().define("NAME", name).build_file(&main);
+        assert_eq!(output(context, build("made.h"))?, [8, 1, 0]);
+        assert_refused(build("broken.h"), FAILED, &[&format!("{}:2:9", broken.display())]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_file_may_include_itself_as_a_template() {
+    let folder = Folder::new();
+    let uses: String =
+        (1..=30).map(|n| format!("#define N {n}\n#include \"main.cl\"\n#undef N\n")).collect();
+    let level = |n| format!("#elif !defined(L{n})\n#define L{n}\n+ 1\n#include \"deep.h\"\n");
+    folder.save("deep.h", format!("#if 0\n{}#endif\n", (1..=5).map(level).collect::<String>()));
+    let main = folder.save(
+        "main.cl",
+        format!(
+            "#ifdef N\n+ N\n#else\nkernel void k(global int *out) {{\nout[0] = 0\n{uses};\n\
+             out[1] = 0\n#include \"deep.h\"\n;}}\n#endif\n"
+        ),
+    );
+    on_each_driver(|context| {
+        assert_eq!(output(context, context.build_file(&main))?, [465, 5, 0]);
         Ok(())
     });
 }
@@ -199,7 +238,7 @@ fn a_web_of_headers_stays_small_and_an_endless_one_is_an_error() -> Result<()> {
     let context = Context::new(&device_of(POCL))?;
     assert_eq!(output(&context, context.build_file(main))?, [40, 0, 0]);
     let endless = folder.save("endless.cl", "#include \"endless.cl\"\n");
-    assert_refused(context.build_file(endless), FAILED, &["nest too deeply"]);
+    assert_refused(context.build_file(endless), FAILED, &["nested too deeply"]);
     Ok(())
 }
 

@@ -1,0 +1,67 @@
+//! Folders for the driver's own search, for the includes that cannot be pasted.
+//!
+//! A space in `-I` crashes some drivers unless it is quoted, and quoted it is missed by PoCL. So
+//! such a folder is given by way of a link that has none.
+
+use std::path::{Path, PathBuf};
+
+/// The `-I` options of one program, and the links that they need, which are removed on drop.
+#[derive(Default)]
+pub(crate) struct SearchPath {
+    pub flags: Vec<String>,
+    /// Each link, and the folder that it stands for.
+    links: Vec<(String, PathBuf)>,
+}
+
+impl SearchPath {
+    pub(super) fn new(folders: impl IntoIterator<Item = PathBuf>) -> Self {
+        let mut search = Self::default();
+        for folder in folders {
+            if let Some(path) = plain(&folder) {
+                search.flags.push(format!("-I{path}"));
+            } else if let Some(link) = link_to(&folder) {
+                search.flags.push(format!("-I{link}"));
+                search.links.push((link, folder));
+            } else if !folder.to_string_lossy().contains('"') {
+                search.flags.push(format!("-I \"{}\"", folder.display()));
+            }
+        }
+        search
+    }
+
+    /// `log` with each link's folder in its place.
+    pub(super) fn restore(&self, log: String) -> String {
+        self.links
+            .iter()
+            .fold(log, |log, (link, folder)| log.replace(link, &folder.to_string_lossy()))
+    }
+}
+
+impl Drop for SearchPath {
+    fn drop(&mut self) {
+        for (link, _) in &self.links {
+            let _ = std::fs::remove_file(link);
+        }
+    }
+}
+
+fn plain(path: &Path) -> Option<&str> {
+    path.to_str()
+        .filter(|text| !text.contains(|c: char| c.is_whitespace() || c == '"' || c == '\''))
+}
+
+#[cfg(unix)]
+fn link_to(folder: &Path) -> Option<String> {
+    use std::hash::{BuildHasher, RandomState};
+
+    let name = format!("clkit-{:016x}", RandomState::new().hash_one(folder));
+    let link = plain(&std::env::temp_dir().join(name))?.to_owned();
+    std::os::unix::fs::symlink(folder.canonicalize().ok()?, &link).ok()?;
+    Some(link)
+}
+
+/// Links need privileges on Windows.
+#[cfg(not(unix))]
+fn link_to(_: &Path) -> Option<String> {
+    None
+}
