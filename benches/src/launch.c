@@ -8,7 +8,7 @@
 
 static cl_command_queue queue;
 static cl_kernel kernel;
-static cl_mem buffers[3];
+static cl_mem buffers[4];
 
 static void fail(cl_int code, int line) {
     fprintf(stderr, "launch.c:%d: OpenCL error %d\n", line, code);
@@ -31,18 +31,20 @@ void c_prepare(size_t platform_index, size_t device_index, const char *source, s
     CHECK(clBuildProgram(program, 0, NULL, "", NULL, NULL));
     kernel = clCreateKernel(program, "add", &status);
     CHECK(status);
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 4; i++) {
         buffers[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, len * sizeof *ones, ones, &status);
         CHECK(status);
     }
 }
 
+/* Every argument differs from the last launch's. */
 void c_launch(size_t launches, size_t len) {
     for (size_t i = 0; i < launches; i++) {
-        cl_int n = len - i % 2;
-        CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffers[i % 2]));
-        CHECK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffers[1 - i % 2]));
-        CHECK(clSetKernelArg(kernel, 2, sizeof(cl_mem), &buffers[2]));
+        size_t turn = i % 2;
+        cl_int n = len - turn;
+        CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffers[turn]));
+        CHECK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffers[1 - turn]));
+        CHECK(clSetKernelArg(kernel, 2, sizeof(cl_mem), &buffers[2 + turn]));
         CHECK(clSetKernelArg(kernel, 3, sizeof n, &n));
         CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &len, NULL, 0, NULL, NULL));
     }

@@ -45,14 +45,14 @@ fn main() -> clkit::Result<()> {
     let (queue, add) = (context.queue()?, context.build(source)?.kernel("add")?);
     assert!(add.signature().is_checked());
     let inputs = [context.buffer_from(&ones)?, context.buffer_from(&ones)?];
-    let mut sum = context.buffer_from(&ones)?;
+    let mut sums = [context.buffer_from(&ones)?, context.buffer_from(&ones)?];
 
     let in_c = || time(|| c_launch(LAUNCHES, LEN), || c_finish());
     let mut in_clkit = || {
         let launch = || {
-            for i in 0..LAUNCHES {
+            for turn in (0..LAUNCHES).map(|i| i % 2) {
                 let arguments =
-                    (&inputs[i % 2], &inputs[1 - i % 2], &mut sum, (LEN - i % 2) as i32);
+                    (&inputs[turn], &inputs[1 - turn], &mut sums[turn], (LEN - turn) as i32);
                 // SAFETY: each work-item has its own element.
                 unsafe { queue.launch(&add, LEN, arguments) }.unwrap();
             }
@@ -67,20 +67,23 @@ fn main() -> clkit::Result<()> {
             (in_c(), clkit)
         }
     };
-    let rounds = &(0..=ROUNDS).map(round).collect::<Vec<_>>()[1..];
+    report(&(0..=ROUNDS).map(round).collect::<Vec<_>>()[1..]);
 
     let mut sums_in_c = [0.0; LEN];
     // SAFETY: the pointer comes with its length.
     unsafe { c_read(sums_in_c.as_mut_ptr(), LEN) };
-    assert!(sums_in_c == [2.0; LEN] && queue.read(&sum)? == [2.0; LEN]);
+    assert!(sums_in_c == [2.0; LEN] && queue.read(&sums[0])? == [2.0; LEN]);
+    Ok(())
+}
 
+fn report(rounds: &[([f64; 2], [f64; 2])]) {
     for (stage, name) in ["issued", "run"].into_iter().enumerate() {
         let [_, c, _] = quartiles(rounds.iter().map(|(c, _)| c[stage]));
         let [_, clkit, _] = quartiles(rounds.iter().map(|(_, clkit)| clkit[stage]));
         let [low, ratio, high] = quartiles(rounds.iter().map(|(c, clkit)| clkit[stage] / c[stage]));
         println!(
-            "until {name:6}  C {c:.3} us  clkit {clkit:.3} us  {ratio:.3}x (quartiles {low:.3} to {high:.3})"
+            "until {name:6}  C {c:.3} us  clkit {clkit:.3} us  \
+             {ratio:.3}x (quartiles {low:.3} to {high:.3})"
         );
     }
-    Ok(())
 }

@@ -13,6 +13,7 @@ use crate::context::ContextCore;
 use crate::ffi::{Handle, call, create, lock};
 use crate::ordering::{History, Links};
 use crate::queue::QueueCore;
+use crate::streak::Stamp;
 use crate::types::short_name;
 use crate::{Code, Context, Error, ErrorKind, Result, Version};
 
@@ -133,6 +134,7 @@ pub(crate) struct Memory {
     /// `None` while it is empty, as OpenCL has no empty buffers.
     pub handle: Option<Handle>,
     pub history: Mutex<History>,
+    pub stamp: Stamp,
     pub context: Arc<ContextCore>,
     pub len: usize,
     pub bytes: usize,
@@ -172,6 +174,7 @@ impl Memory {
         Ok(Self {
             handle: None,
             history: Mutex::default(),
+            stamp: Stamp::default(),
             context,
             len,
             bytes,

@@ -51,6 +51,7 @@ mod queue;
 mod quirks;
 mod selector;
 mod source;
+mod streak;
 mod transfer;
 mod types;
 pub mod vector;

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use crate::buffer::Memory;
 use crate::ffi::{Handle, lock};
 use crate::queue::QueueCore;
+use crate::streak::Streak;
 use crate::{Code, Error, ErrorKind, Event, Result};
 
 /// What a command does to an allocation. Each role includes those before it.
@@ -89,7 +90,6 @@ impl History {
         }
     }
 
-    #[inline]
     fn record(&mut self, role: Role, queue: &Arc<QueueCore>, event: Option<&Event>) {
         let same_queue = |earlier: &&mut Use| Arc::ptr_eq(&earlier.queue, queue);
         let new = || Use { queue: Arc::clone(queue), event: event.cloned() };
@@ -124,6 +124,26 @@ impl QueueCore {
         want_event: bool,
         enqueue: impl FnOnce(Links) -> Result<()>,
     ) -> Result<Option<Event>> {
+        let want_event = want_event || !self.is_alone();
+        if !want_event && after.is_empty() {
+            let streak = lock(&self.streak);
+            if touched.iter().all(|&(memory, role)| streak.covers(&memory.stamp, role)) {
+                enqueue(Links { count: 0, waits: null(), event: null_mut() })?;
+                self.note_issued();
+                return Ok(None);
+            }
+        }
+        self.submit_on_record(touched, after, want_event, enqueue)
+    }
+
+    #[inline(never)]
+    fn submit_on_record(
+        self: &Arc<Self>,
+        touched: &mut [(&Memory, Role)],
+        after: &[Event],
+        want_event: bool,
+        enqueue: impl FnOnce(Links) -> Result<()>,
+    ) -> Result<Option<Event>> {
         // Locking in address order cannot deadlock. Memory named twice gets its stronger role.
         touched.sort_unstable_by_key(|&(memory, role)| {
             (ptr::from_ref(memory), std::cmp::Reverse(role))
@@ -148,9 +168,13 @@ impl QueueCore {
             }
             locked.push((history, role));
         }
-        let event = self.issue(&waits, want_event || !self.is_alone(), enqueue)?;
+        let event = self.issue(&waits, want_event, enqueue)?;
         for (history, role) in &mut locked {
             history.record(*role, self, event.as_ref());
+        }
+        if !want_event {
+            let streak = lock(&self.streak);
+            touched.iter().for_each(|&(memory, role)| streak.stamp(&memory.stamp, role));
         }
         Ok(event)
     }
@@ -176,7 +200,6 @@ impl QueueCore {
             .unwrap_or(error.with_help("update the driver, or choose another device"))
     }
 
-    #[inline]
     fn issue(
         self: &Arc<Self>,
         waits: &[Event],
@@ -198,6 +221,9 @@ impl QueueCore {
                 producer.flush()?;
             }
             raw_waits.push(event.raw());
+        }
+        if want_event {
+            *lock(&self.streak) = Streak::new();
         }
         let mut raw_event = null_mut();
         enqueue(Links {

@@ -2,15 +2,16 @@
 
 use std::fmt;
 use std::ptr::{null, null_mut};
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use clkit_sys::{Api, cl};
 
 use crate::context::ContextCore;
 use crate::ffi::{Failure, Handle, Runtime, call, create};
 use crate::ordering::Links;
+use crate::streak::Streak;
 use crate::{Context, Device, Event, Result, farewell};
 
 /// Runs launches and transfers on one device, in the order in which they are issued.
@@ -47,6 +48,7 @@ pub(crate) struct QueueCore {
     /// The position of its device in the context.
     pub position: usize,
     pub profiling: bool,
+    pub streak: Mutex<Streak>,
 
     /// How many commands it has been given, and how many of them are known to have run.
     issued: AtomicU64,
@@ -149,6 +151,7 @@ impl QueueCore {
             position,
             profiling,
 
+            streak: Mutex::new(Streak::new()),
             issued: AtomicU64::new(0),
             completed: AtomicU64::new(0),
         })

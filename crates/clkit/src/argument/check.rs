@@ -55,6 +55,7 @@ fn points_to(pointee: DataType, element: HostType) -> bool {
         larger == smaller || larger.checked_rem(smaller) == Some(0)
     };
     match (pointee, element.scalar) {
+        (DataType::Number { scalar, width: 1 }, Some(given)) if scalar == given => true,
         (
             DataType::Void | DataType::Number { scalar: Scalar::Char | Scalar::UChar, width: 1 },
             _,

@@ -6,6 +6,7 @@ mod devices;
 mod launches;
 mod lifetimes;
 mod loading;
+mod model;
 mod ordering;
 mod sources;
 mod versions;

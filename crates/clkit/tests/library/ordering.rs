@@ -40,6 +40,46 @@ fn a_second_queue_waits_for_what_it_conflicts_with() {
 }
 
 #[test]
+fn a_run_of_plain_launches_is_waited_for_each_time() {
+    on_each_driver(|context| {
+        let copy = kernel(
+            context,
+            "kernel void k(global const uint *in, global uint *out) { *out = *in; }",
+        )?;
+        let (first, mut x, copied) =
+            (context.queue()?, context.buffer::<u32>(1)?, context.buffer::<u32>(1)?);
+        for round in [0, 10, 20] {
+            // A read, then writes, with the first queue alone throughout.
+            run(&first, &copy, (&x, &copied))?;
+            stall(&first, &x)?;
+            stall(&first, &x)?;
+            assert_eq!(context.queue()?.read(&x)?, [round + 2]);
+
+            run(&first, &copy, (&x, &copied))?;
+            stall(&first, &context.buffer(1)?)?;
+            run(&first, &copy, (&x, &copied))?;
+            context.queue()?.write(&mut x, &[round + 10])?;
+            assert_eq!(first.read(&copied)?, [round + 2]);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn queues_may_come_and_go_while_another_thread_launches() {
+    on_each_driver(|context| {
+        let (k, x) = (kernel(context, SLOW)?, context.buffer::<u32>(1)?);
+        let steady = context.queue()?;
+        std::thread::scope(|scope| {
+            scope.spawn(|| (0..3000).for_each(|_| run(&steady, &k, (&x, 20)).unwrap()));
+            (0..100).for_each(|_| run(&context.queue().unwrap(), &k, (&x, 20)).unwrap());
+        });
+        assert_eq!(steady.read(&x)?, [3100]);
+        Ok(())
+    });
+}
+
+#[test]
 fn a_wait_list_orders_unrelated_work() {
     on_each_driver(|context| {
         let (first, second) = (context.queue()?, context.queue()?);

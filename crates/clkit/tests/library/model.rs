@@ -1,0 +1,82 @@
+//! Random transfers and launches over queues that come and go, against a model on the host.
+
+use clkit::{Buffer, Context, Result};
+use clkit_testing::on_each_driver;
+
+use crate::kernel;
+
+const LEN: usize = 64;
+const STEPS: usize = 300;
+
+/// Dawdles first, so that a command that is not ordered after it would overtake it.
+const MIX: &str = "kernel void k(global const uint *from, global uint *to, uint delay) {
+    size_t i = get_global_id(0);
+    for (volatile uint round = 0; round < delay; round++) {}
+    to[i] = to[i] * 3 + from[i] + 1;
+}";
+
+fn run_sequence(context: &Context, seed: u64) -> Result<()> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let longest_delay = if context.device().platform().name() == "Oclgrind" { 1 } else { 20_000 };
+    let mix = kernel(context, MIX)?;
+    let mut queues = vec![context.queue()?];
+    let mut buffers: Vec<Buffer<u32>> =
+        (0..4).map(|_| context.buffer(LEN)).collect::<Result<_>>()?;
+    let mut model = [[0u32; LEN]; 4];
+    let (mut pinned, mut pinned_model) = (context.pinned::<u32>(LEN)?, [0; LEN]);
+    let mut downloads = Vec::new();
+
+    for step in 0..STEPS {
+        let queue = queues[random.usize(..queues.len())].clone();
+        let (from, to) = (random.usize(..4), random.usize(..4));
+        let fresh: [u32; LEN] = std::array::from_fn(|_| random.u32(..));
+        match random.u8(..20) {
+            0 if queues.len() < 3 => queues.push(context.queue()?),
+            1 | 2 if queues.len() > 1 => drop(queues.swap_remove(random.usize(..queues.len()))),
+            3 => (buffers[to], model[to]) = (context.buffer(LEN)?, [0; LEN]),
+            4 => {
+                queue.write(&mut buffers[to], &fresh)?;
+                model[to] = fresh;
+            }
+            5 => {
+                drop(queue.non_blocking().write(&mut buffers[to], fresh.into())?);
+                model[to] = fresh;
+            }
+            6 => {
+                queue.non_blocking().write_pinned(&mut buffers[to], &pinned)?;
+                model[to] = pinned_model;
+            }
+            7 => {
+                queue.non_blocking().read_pinned(&buffers[from], &mut pinned)?;
+                pinned_model = model[from];
+            }
+            8 => {
+                assert_eq!(pinned.as_slice()?, pinned_model, "seed {seed}, step {step}");
+                pinned.as_mut_slice()?.copy_from_slice(&fresh);
+                pinned_model = fresh;
+            }
+            9 => downloads.push((queue.non_blocking().read(&buffers[from])?, model[from], step)),
+            10 => assert_eq!(queue.read(&buffers[from])?, model[from], "seed {seed}, step {step}"),
+            _ => {
+                let arguments = (&buffers[from], &buffers[to], random.u32(..longest_delay));
+                // SAFETY: each work-item has its own element of each buffer.
+                unsafe { queue.launch(&mix, LEN, arguments)? };
+                model[to] = std::array::from_fn(|i| {
+                    model[to][i].wrapping_mul(3).wrapping_add(model[from][i]).wrapping_add(1)
+                });
+            }
+        }
+    }
+    for (download, expected, step) in downloads {
+        assert_eq!(download.wait()?, expected, "seed {seed}, step {step}");
+    }
+    for (buffer, expected) in buffers.iter().zip(model) {
+        assert_eq!(queues[0].read(buffer)?, expected, "seed {seed}, at the end");
+    }
+    Ok(())
+}
+
+#[test]
+fn every_sequence_gives_what_running_it_in_order_would() {
+    on_each_driver(|context| (0..8).try_for_each(|seed| run_sequence(context, seed)));
+}
