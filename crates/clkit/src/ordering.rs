@@ -54,7 +54,7 @@ impl Use {
     fn event(&mut self) -> Result<Event> {
         match &self.event {
             Some(event) => Ok(event.clone()),
-            None => Ok(self.event.insert(self.queue.marker(&[])?).clone()),
+            None => Ok(self.event.insert(self.queue.marker()?).clone()),
         }
     }
 }

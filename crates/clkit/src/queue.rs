@@ -124,7 +124,7 @@ impl Queue {
 
     /// An event that completes once everything issued so far has run.
     pub fn marker(&self) -> Result<Event> {
-        self.core.marker(&[])
+        self.core.marker()
     }
 }
 
@@ -200,9 +200,9 @@ impl QueueCore {
         self.completed.fetch_max(command, Relaxed);
     }
 
-    /// An event that completes after `after` and everything issued so far.
-    pub fn marker(self: &Arc<Self>, after: &[Event]) -> Result<Event> {
-        self.submit_for_event(&mut [], after, |links| {
+    /// An event that completes after everything issued so far.
+    pub fn marker(self: &Arc<Self>) -> Result<Event> {
+        self.submit_for_event(&mut [], &[], |links| {
             self.enqueue_marker(links).map_err(|failure| self.failed(failure, "marking"))
         })
     }

@@ -50,18 +50,19 @@ pub fn best(
     elements: usize,
     warnings: &mut Vec<Failure>,
 ) -> Result<Verification, Failure> {
-    let mut results: Vec<DeviceResult> = Vec::new();
-    for device in survey.candidates()? {
-        warnings.extend(results.pop().and_then(|passed_over| passed_over.error));
-        results.push(DeviceResult::of(settings, device, elements));
-        if !results[0].driver_died {
+    let candidates = survey.candidates()?;
+    let mut result = DeviceResult::of(settings, candidates[0], elements);
+    for next in &candidates[1..] {
+        if !result.driver_died {
             break;
         }
+        warnings.extend(result.error);
+        result = DeviceResult::of(settings, next, elements);
     }
-    if let Some(misuse) = results[0].error.take_if(|error| error.is_misuse) {
+    if let Some(misuse) = result.error.take_if(|error| error.is_misuse) {
         return Err(misuse);
     }
-    Ok(Verification::new(settings, results, false))
+    Ok(Verification::new(settings, vec![result], false))
 }
 
 /// Verifies every usable device that the selector matches.
