@@ -154,6 +154,31 @@ impl ContextCore {
         self.devices.iter().map(Device::version).fold(self.platform.version(), Version::min)
     }
 
+    /// Refuses `activity` unless every device has what it `needs`.
+    pub fn require(
+        &self,
+        call: &'static str,
+        activity: impl fmt::Display,
+        needs: impl fmt::Display,
+        has: impl Fn(&Device) -> bool,
+    ) -> Result<()> {
+        match self.devices.iter().find(|device| !has(device)) {
+            Some(lacking) => Err(Error::unsupported(call, activity, needs, lacking)),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses `activity` unless the platform and every device have this version.
+    pub fn require_version(
+        &self,
+        call: &'static str,
+        activity: impl fmt::Display,
+        version: Version,
+    ) -> Result<()> {
+        let has = |device: &Device| device.version().min(self.platform.version()) >= version;
+        self.require(call, activity, format_args!("OpenCL {version}"), has)
+    }
+
     /// Where `device` stands among the context's devices.
     pub fn position_of(&self, device: &Device, call: &'static str) -> Result<usize> {
         self.devices.iter().position(|own| own == device).ok_or_else(|| {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::Code;
+use crate::{Code, Device};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -67,6 +67,18 @@ impl Error {
 
     pub(crate) fn usage(code: Code, call: &'static str, message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Usage, code, call, message)
+    }
+
+    /// `activity` needs a version, an extension or a capability that `device` lacks.
+    pub(crate) fn unsupported(
+        call: &'static str,
+        activity: impl fmt::Display,
+        needs: impl fmt::Display,
+        device: &Device,
+    ) -> Self {
+        let message = format!("{activity} needs {needs}, which `{}` lacks", device.name());
+        Self::new(ErrorKind::Unsupported, Code::CL_INVALID_OPERATION, call, message)
+            .with_help("update the driver, or choose another device")
     }
 
     /// Replaces the hint.

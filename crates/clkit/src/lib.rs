@@ -72,7 +72,7 @@ pub use kernel::{Kernel, KernelLimits, Parameter, ParameterKind, Signature};
 pub use launch::{Launch, Size};
 pub use pinned::Pinned;
 pub use platform::Platform;
-pub use program::{Program, ProgramBuilder};
+pub use program::*;
 pub use queue::{Queue, QueueBuilder};
 pub use selector::Selector;
 pub use transfer::{NonBlocking, Transfer, TransferError};

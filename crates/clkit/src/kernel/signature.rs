@@ -6,7 +6,7 @@ use clkit_sys::cl;
 
 use super::probe::Probed;
 use crate::ffi::{Answer, Failure, Handle, query};
-use crate::{Code, DataType, Program, Result};
+use crate::{Access, Code, DataType, Program, Result};
 
 /// The parameters of a [`Kernel`](crate::Kernel). It displays as a declaration.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub struct Parameter {
     kind: Option<ParameterKind>,
     data_type: Option<DataType>,
     is_const: bool,
+    /// The access qualifier of an image.
+    pub(crate) image_access: Option<Access>,
 }
 
 /// What sort of argument a parameter takes.
@@ -96,6 +98,7 @@ pub(crate) fn declared_parameters(kernel: &Handle) -> Result<Vec<Parameter>, Fai
             kind: None,
             data_type: None,
             is_const: false,
+            image_access: None,
         }),
         outcome => outcome,
     };
@@ -135,6 +138,11 @@ impl Parameter {
             data_type: built_in(&base_type(&type_name)).filter(|_| kind.holds_data()),
             is_const: kind == ParameterKind::Constant
                 || (kind != ParameterKind::Value && qualifiers & cl::CL_KERNEL_ARG_TYPE_CONST != 0),
+            image_access: (kind == ParameterKind::Image).then_some(match access {
+                cl::CL_KERNEL_ARG_ACCESS_READ_ONLY => Access::ReadOnly,
+                cl::CL_KERNEL_ARG_ACCESS_WRITE_ONLY => Access::WriteOnly,
+                _ => Access::ReadWrite,
+            }),
             type_name: Some(type_name),
         })
     }

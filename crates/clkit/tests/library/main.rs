@@ -8,6 +8,7 @@ mod lifetimes;
 mod loading;
 mod model;
 mod ordering;
+mod programs;
 mod sources;
 mod versions;
 

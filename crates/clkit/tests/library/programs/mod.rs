@@ -1,0 +1,1 @@
+//! Programs from parts, from binaries and from the cache.
