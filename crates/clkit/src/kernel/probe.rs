@@ -4,50 +4,103 @@
 //! parameters point to arrays whose bounds are the answers, and the driver spells the bounds out in
 //! the parameters' type names. Nothing is launched.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
 use super::declared_parameters;
-use crate::{DataType, Program, Scalar};
+use crate::ffi::Failure;
+use crate::source::identifiers;
+use crate::{Code, DataType, Parameter, Program, Result, Scalar};
 
 /// What a type turned out to be.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Probed {
     Data(DataType),
     Sampler,
 }
 
-/// Resolves the unknown types of all of `program`'s kernels, as far as they can be.
-pub(crate) fn resolve_all(program: &Program) -> HashMap<String, Probed> {
-    let kernels = program.kernel_names().unwrap_or_default();
-    let mut types: Vec<String> = kernels
-        .iter()
-        .filter_map(|name| declared_parameters(&program.kernel_handle(name).ok()?).ok())
-        .flatten()
-        .filter_map(|parameter| parameter.unresolved_type())
-        .collect();
-    types.sort_unstable();
-    types.dedup();
-    let mut found = HashMap::new();
-    resolve(program, &types, &mut found);
-    found
+/// For a kernel's name and the name of a type among its parameters, what that type is.
+pub(crate) type Meanings = HashMap<(String, String), Probed>;
+
+/// Resolves the unknown types of all of `program`'s kernels, as far as they can be. `None` if the
+/// driver failed, so that another try might find more.
+///
+/// No driver tells which of several linked units a kernel came from, and each may have its own
+/// `real`. So every unit that might hold the kernel is asked, and they must agree.
+pub(crate) fn resolve_all(program: &Program) -> Option<Meanings> {
+    let (unknowns, units) = (unknown_types(program)?, program.units());
+    let mut verdicts = HashMap::new();
+    for (position, unit) in units.iter().enumerate() {
+        let known = (units.len() > 1).then(|| identifiers(&unit.source.text)).flatten();
+        let mentions =
+            |name| known.as_ref().is_none_or(|known| words(name).all(|word| known.contains(word)));
+        let asked =
+            unknowns.iter().filter(|(kernel, type_name)| mentions(kernel) && mentions(type_name));
+        let types: BTreeSet<_> = asked.clone().map(|(_, type_name)| type_name.clone()).collect();
+        let rebuild = |appendix: &str| program.rebuilt_with(position, unit.followed_by(appendix));
+        let found = resolve(&rebuild, &Vec::from_iter(types))?;
+        for unknown @ (_, type_name) in asked {
+            let answer = found.get(type_name).copied();
+            verdicts.entry(unknown).or_insert(answer).take_if(|earlier| Some(*earlier) != answer);
+        }
+    }
+    let agreed = verdicts.into_iter().filter_map(|(key, verdict)| Some((key.clone(), verdict?)));
+    Some(agreed.collect())
+}
+
+/// Each kernel's name with each of its unresolved types.
+fn unknown_types(program: &Program) -> Option<Vec<(String, String)>> {
+    let mut unknowns = Vec::new();
+    for name in program.kernel_names().ok()? {
+        let kernel = match program.kernel_handle(&name) {
+            // Oclgrind lists kernels that call undefined functions, and then refuses them.
+            Err(Failure { code: Code::CL_INVALID_KERNEL_NAME, .. }) => continue,
+            kernel => kernel.ok()?,
+        };
+        let parameters = declared_parameters(&kernel).ok()?;
+        let types = parameters.iter().filter_map(Parameter::unresolved_type);
+        unknowns.extend(types.map(|type_name| (name.clone(), type_name)));
+    }
+    Some(unknowns)
 }
 
 /// A type with no size, such as an undefined struct, fails the whole build; halving isolates it.
-fn resolve(program: &Program, types: &[String], found: &mut HashMap<String, Probed>) {
+fn resolve(
+    rebuild: &impl Fn(&str) -> Result<Program>,
+    types: &[String],
+) -> Option<HashMap<String, Probed>> {
+    const REJECTED: [Code; 3] = [
+        Code::CL_BUILD_PROGRAM_FAILURE,
+        Code::CL_COMPILE_PROGRAM_FAILURE,
+        Code::CL_LINK_PROGRAM_FAILURE,
+    ];
+    let mut found = HashMap::new();
     if types.is_empty() {
-        return;
+        return Some(found);
     }
-    if let Some(probe) = program.rebuilt_with(&source(types)) {
-        let answers = types.iter().enumerate();
-        found.extend(
-            answers.filter_map(|(index, name)| Some((name.clone(), answer(&probe, index)?))),
-        );
-    } else if types.len() > 1 {
-        let (left, right) = types.split_at(types.len() / 2);
-        resolve(program, left, found);
-        resolve(program, right, found);
+    match rebuild(&source(types)) {
+        Ok(probe) => {
+            for (index, name) in types.iter().enumerate() {
+                let kernel = probe.kernel_handle(&format!("__clkit_probe_{index}")).ok()?;
+                let meaning = answer(&declared_parameters(&kernel).ok()?);
+                found.extend(meaning.map(|meaning| (name.clone(), meaning)));
+            }
+        }
+        Err(error) if !REJECTED.contains(&error.code()) => return None,
+        Err(_) if types.len() == 1 => {}
+        Err(_) => {
+            for half in types.chunks(types.len().div_ceil(2)) {
+                found.extend(resolve(rebuild, half)?);
+            }
+        }
     }
+    Some(found)
+}
+
+/// The identifiers in a name such as `struct point`.
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
 }
 
 /// The types that an answer can name. An answer is a position in this list, from 1; 0 is none.
@@ -63,9 +116,8 @@ fn source(types: &[String]) -> String {
         .chain(types.iter().cloned())
         .collect::<Vec<_>>()
         .join(" ");
-    let words = names.split(|c: char| !c.is_alphanumeric() && c != '_');
     let mut text = String::from("\n");
-    for word in words.filter(|word| word.starts_with(char::is_alphabetic)) {
+    for word in words(&names).filter(|word| word.starts_with(char::is_alphabetic)) {
         let _ = writeln!(text, "#undef {word}");
     }
     for extension in ["cl_khr_fp16", "cl_khr_fp64"] {
@@ -106,9 +158,7 @@ fn source(types: &[String]) -> String {
     text
 }
 
-fn answer(probe: &Program, index: usize) -> Option<Probed> {
-    let kernel = probe.kernel_handle(&format!("__clkit_probe_{index}")).ok()?;
-    let parameters = declared_parameters(&kernel).ok()?;
+fn answer(parameters: &[Parameter]) -> Option<Probed> {
     let bound = |position: usize| {
         let (_, rest) = parameters.get(position)?.type_name()?.split_once('[')?;
         rest.split_once(']')?.0.trim().parse::<usize>().ok()?.checked_sub(1)

@@ -6,12 +6,13 @@ use clkit_sys::cl;
 
 use super::probe::Probed;
 use crate::ffi::{Answer, Failure, Handle, query};
+use crate::program::cache::stored_struct;
 use crate::{Access, Code, DataType, Program, Result};
 
 /// The parameters of a [`Kernel`](crate::Kernel). It displays as a declaration.
 #[derive(Clone, Debug)]
 pub struct Signature {
-    pub(super) name: String,
+    pub(crate) name: String,
     parameters: Vec<Parameter>,
 }
 
@@ -27,6 +28,9 @@ pub struct Parameter {
     /// The access qualifier of an image.
     pub(crate) image_access: Option<Access>,
 }
+
+stored_struct!(Signature { name, parameters });
+stored_struct!(Parameter { index, name, type_name, kind, data_type, is_const, image_access });
 
 /// What sort of argument a parameter takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,12 +55,16 @@ pub enum ParameterKind {
 }
 
 impl Signature {
-    pub(super) fn read(program: &Program, name: &str, kernel: &Handle) -> Result<Self> {
+    pub(crate) fn read(program: &Program, name: &str, kernel: &Handle) -> Result<Self> {
+        if let Some(signature) = program.cached_signature(name) {
+            return Ok(signature.clone());
+        }
         let mut parameters = declared_parameters(kernel).map_err(|failure| {
             failure.during(format_args!("reading the parameters of kernel `{name}`"))
         })?;
         for parameter in &mut parameters {
-            match parameter.unresolved_type().and_then(|name| program.probed_type(&name)) {
+            let meaning = |type_name| program.meanings()?.get(&(name.to_owned(), type_name));
+            match parameter.unresolved_type().and_then(meaning).copied() {
                 Some(Probed::Data(data_type)) => parameter.data_type = Some(data_type),
                 Some(Probed::Sampler) => parameter.kind = Some(ParameterKind::Sampler),
                 None => {}
@@ -73,8 +81,9 @@ impl Signature {
 
     /// Whether every argument's type is checked at launch.
     ///
-    /// It is not before OpenCL 1.2, or for a pointer to a struct that is never defined. The number
-    /// of arguments and their context are checked regardless.
+    /// It is not before OpenCL 1.2, for a pointer to a struct that is never defined, for a typedef
+    /// that linked objects disagree on, or where a program with no source leaves a type unknown.
+    /// The number of arguments and their context are checked regardless.
     pub fn is_checked(&self) -> bool {
         self.parameters
             .iter()

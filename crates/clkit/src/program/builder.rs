@@ -2,11 +2,14 @@
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::Options;
-use super::options::{ARG_INFO, Setting};
+use bytemuck::Pod;
+
+use super::options::Setting;
+use super::{Options, Unit};
 use crate::source::Source;
-use crate::{Context, Program, Result, Version};
+use crate::{Context, Program, Result};
 
 impl Context {
     /// Builds OpenCL C for each of the context's devices.
@@ -42,10 +45,13 @@ impl Context {
 }
 
 /// Options for a new [`Program`], from [`Context::program_builder`].
+///
+/// Macros, folders and headers apply to OpenCL C, and specialization constants to SPIR-V. Each is
+/// passed over by a step that it does not apply to.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ProgramBuilder<'a> {
-    context: &'a Context,
+    pub(super) context: &'a Context,
     settings: Vec<Setting>,
 }
 
@@ -58,6 +64,27 @@ impl ProgramBuilder<'_> {
     /// Adds a folder to look for `#include`s in. Its path may hold any characters.
     pub fn include_dir(self, folder: impl Into<PathBuf>) -> Self {
         self.with(Setting::IncludeDir(folder.into()))
+    }
+
+    /// Supplies the text of `#include "name"` and `#include <name>`, ahead of any file.
+    ///
+    /// ```
+    /// # let context = clkit::Context::new(&clkit::Device::best()?)?;
+    /// let program = context
+    ///     .program_builder()
+    ///     .header("real.h", "typedef float real;")
+    ///     .build("#include <real.h>\nkernel void clear(global real *x) { *x = 0; }")?;
+    /// # Ok::<(), clkit::Error>(())
+    /// ```
+    pub fn header(self, name: &str, text: &str) -> Self {
+        self.with(Setting::Header(name.to_owned(), text.to_owned()))
+    }
+
+    /// Sets a specialization constant for [`build_spirv`](Self::build_spirv), from OpenCL 2.2 on.
+    ///
+    /// `value` must have the constant's size. A `bool` takes a `u8`.
+    pub fn spec_constant(self, id: u32, value: impl Pod) -> Self {
+        self.with(Setting::SpecConstant(id, bytemuck::bytes_of(&value).to_vec()))
     }
 
     /// Adds compiler options, such as `-cl-fast-relaxed-math -cl-std=CL2.0`.
@@ -75,23 +102,30 @@ impl ProgramBuilder<'_> {
 
     /// As [`Context::build`], with these options.
     pub fn build(&self, source: &str) -> Result<Program> {
-        self.build_from(|options| Source::from_text(source, options))
+        self.build_unit(self.unit(|options| Source::from_text(source, options))?)
     }
 
     /// As [`Context::build_file`], with these options.
     pub fn build_file(&self, path: impl AsRef<Path>) -> Result<Program> {
-        self.build_from(|options| Source::from_file(path.as_ref(), options))
+        self.build_unit(self.unit(|options| Source::from_file(path.as_ref(), options))?)
     }
 
-    fn build_from(&self, load: impl FnOnce(&Options) -> Result<Source>) -> Result<Program> {
-        let options = Options::settle(&self.settings)?;
-        let source = load(&options)?;
-        let context = &self.context.core;
-        let mut flags = options.flags;
-        flags.extend(source.search_path.flags.iter().cloned());
-        if context.version() >= Version::new(1, 2) {
-            flags.push(ARG_INFO.to_owned());
+    fn build_unit(&self, unit: Unit) -> Result<Program> {
+        let (context, unit) = (&self.context.core, Arc::new(unit));
+        match self.context.program_cache() {
+            Some(cache) => cache.load_or_build(context, unit),
+            None => unit.build(context),
         }
-        Program::build(context, source, flags)
+    }
+
+    pub(super) fn unit(&self, load: impl FnOnce(&Options) -> Result<Source>) -> Result<Unit> {
+        let mut options = self.settle()?;
+        let source = load(&options)?;
+        options.flags.extend(source.search_path.flags.iter().cloned());
+        Ok(Unit { source, flags: options.flags_with_arg_info(&self.context.core) })
+    }
+
+    pub(super) fn settle(&self) -> Result<Options> {
+        Options::settle(&self.settings)
     }
 }

@@ -1,125 +1,77 @@
-//! Programs: OpenCL C, built for a context's devices.
+//! Programs: kernels, built for a context's devices.
 
+mod binary;
 mod builder;
+mod built_in;
+pub(crate) mod cache;
+mod link;
+mod log;
 mod options;
+mod raw;
+mod spirv;
+mod unit;
 
-use std::collections::HashMap;
 use std::ffi::CString;
 use std::fmt;
 use std::ptr::{null, null_mut};
 use std::sync::{Arc, OnceLock};
 
 pub use builder::ProgramBuilder;
+pub use cache::ProgramCache;
 use clkit_sys::{Api, cl};
+pub use link::Object;
 pub(crate) use options::Options;
+pub(crate) use unit::Unit;
 
 use crate::context::ContextCore;
 use crate::error::quoted_list;
 use crate::ffi::{Failure, Handle, call, create, list_handles, query};
-use crate::kernel::probe::{self, Probed};
-use crate::source::Source;
-use crate::{Code, Device, Error, ErrorKind, Kernel, Result, Version};
+use crate::kernel::probe::{self, Meanings};
+use crate::{Code, Device, Error, Kernel, Result, Signature, Version};
 
-/// OpenCL C that has been built for every device of a context. Clones are the same program.
+/// Kernels that have been built for every device of a context. Clones are the same program.
 #[derive(Clone)]
 pub struct Program(Arc<Inner>);
 
 struct Inner {
     handle: Handle,
     context: Arc<ContextCore>,
-    source: Source,
-    /// The options as the driver gets them.
-    flags: Vec<String>,
-    probed_types: OnceLock<HashMap<String, Probed>>,
+    /// What messages call it.
+    name: String,
+    origin: Origin,
+    meanings: OnceLock<Option<Meanings>>,
+}
+
+/// What a program was made from, which decides what can be known of it.
+enum Origin {
+    Source(Arc<Unit>),
+    /// The binaries of this unit, and what was known of them when they were stored.
+    Cache(Arc<Unit>, cache::Record),
+    /// These compiled objects, with libraries taken apart.
+    Link(Vec<Object>),
+    /// Something that has no source.
+    Opaque,
 }
 
 impl Program {
-    fn build(context: &Arc<ContextCore>, source: Source, flags: Vec<String>) -> Result<Self> {
-        let runtime = context.runtime();
-        let (mut text, length) = (source.text.as_ptr().cast(), source.text.len());
-        let building =
-            |failure: Failure| failure.during(format_args!("building `{}`", source.name()));
-        // SAFETY: this is one text of that length, which the driver copies. The new reference is ours.
-        let handle = unsafe {
-            create!(runtime, clCreateProgramWithSource(context.handle.raw(), 1, &mut text, &length))
-                .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseProgram))
-        }
-        .map_err(building)?;
-        let options = format!("{}\0", flags.join(" "));
-        // SAFETY: the options end in NUL, and with no callback the build is over when this returns.
-        let built = unsafe {
+    fn new(context: &Arc<ContextCore>, handle: Handle, name: &str, origin: Origin) -> Self {
+        let (context, name) = (Arc::clone(context), name.to_owned());
+        Self(Arc::new(Inner { handle, context, name, origin, meanings: OnceLock::new() }))
+    }
+
+    /// Has the driver turn what it was given into kernels.
+    fn build(self, flags: &[String]) -> Result<Self> {
+        let (handle, options) = (&self.0.handle, options::for_driver(flags));
+        // SAFETY: the options are a C string, and with no callback the build is over when this
+        // returns.
+        unsafe {
             call!(
-                runtime,
-                clBuildProgram(handle.raw(), 0, null(), options.as_ptr().cast(), None, null_mut())
-            )
-        };
-
-        let context = Arc::clone(context);
-        let program =
-            Self(Arc::new(Inner { handle, context, source, flags, probed_types: OnceLock::new() }));
-        built.map_err(|failure| program.build_error(failure))?;
-        Ok(program)
-    }
-
-    fn build_error(&self, Failure { code, call, .. }: Failure) -> Error {
-        let devices = &self.context().devices;
-        let failed: Vec<_> = devices.iter().filter(|device| !self.is_built_for(device)).collect();
-        let failed = if failed.is_empty() { devices.iter().collect() } else { failed };
-        let logs = failed.iter().map(|device| match self.build_log(device).unwrap_or_default() {
-            log if failed.len() > 1 && !log.is_empty() => format!("on {}:\n{log}\n", device.name()),
-            log => log,
-        });
-        let log: String = logs.collect();
-
-        let names = quoted_list(failed.iter().map(|device| device.name()));
-        let mut message = format!("`{}` did not build for {names}", self.0.source.name());
-        let given: Vec<_> = self
-            .0
-            .flags
-            .iter()
-            .map(String::as_str)
-            .filter(|&flag| flag != options::ARG_INFO)
-            .collect();
-        if !given.is_empty() {
-            message += &format!(" with options `{}`", given.join(" "));
-        }
-        let error = Error::new(ErrorKind::Build, code, call, message);
-        let error = match code {
-            Code::CL_BUILD_PROGRAM_FAILURE if log.is_empty() => error.with_help(
-                "the log is empty: check the options, and that the driver's compiler is installed",
-            ),
-            _ => error,
-        };
-        error.with_build_log(log)
-    }
-
-    fn is_built_for(&self, device: &Device) -> bool {
-        let handle = &self.0.handle;
-        // SAFETY: the program is live, and the device is its context's.
-        let status = unsafe {
-            query!(
                 handle.runtime(),
-                clGetProgramBuildInfo(handle.raw(), device.raw(), cl::CL_PROGRAM_BUILD_STATUS)
-            )
-        };
-        status.is_ok_and(|status: i32| status == cl::CL_BUILD_SUCCESS)
-    }
-
-    /// What the compiler said for one of the context's devices, with your own files and lines.
-    pub fn build_log(&self, device: &Device) -> Result<String> {
-        self.context().position_of(device, "clGetProgramBuildInfo")?;
-        let Inner { handle, source, .. } = &*self.0;
-        // SAFETY: the program is live, and the device is its context's.
-        let log: String = unsafe {
-            query!(
-                handle.runtime(),
-                clGetProgramBuildInfo(handle.raw(), device.raw(), cl::CL_PROGRAM_BUILD_LOG)
+                clBuildProgram(handle.raw(), 0, null(), options.as_ptr(), None, null_mut())
             )
         }
-        .map_err(|failure| {
-            failure.during(format_args!("reading the log of `{}`", source.name()))
-        })?;
-        Ok(source.restore(&log))
+        .map_err(|failure| self.build_error("build", flags, failure))?;
+        Ok(self)
     }
 
     /// The kernel of this name.
@@ -129,7 +81,7 @@ impl Program {
     pub fn kernel(&self, name: &str) -> Result<Kernel> {
         let handle = self.kernel_handle(name).map_err(|failure| match self.kernel_names() {
             Ok(names) if !names.iter().any(|real| real == name) => {
-                let message = format!("`{}` has no kernel named `{name}`", self.0.source.name());
+                let message = format!("`{}` has no kernel named `{name}`", self.0.name);
                 let help = match names.as_slice() {
                     [] => "it has no kernels at all; mark the function `kernel`".to_owned(),
                     names => format!("its kernels are {}", quoted_list(names)),
@@ -162,7 +114,7 @@ impl Program {
             })
         };
         let mut names: Vec<String> = names.map_err(|failure: Failure| {
-            failure.during(format_args!("listing the kernels of `{}`", self.0.source.name()))
+            failure.during(format_args!("listing the kernels of `{}`", self.0.name))
         })?;
         names.sort_unstable();
         Ok(names)
@@ -179,32 +131,55 @@ impl Program {
         }
     }
 
-    pub(crate) fn probed_type(&self, name: &str) -> Option<Probed> {
-        self.0.probed_types.get_or_init(|| probe::resolve_all(self)).get(name).copied()
+    /// Whether it was loaded from a [`ProgramCache`], and not compiled.
+    pub fn is_from_cache(&self) -> bool {
+        matches!(self.0.origin, Origin::Cache(..))
     }
 
-    /// This program with `appendix` at its end, if that builds.
-    pub(crate) fn rebuilt_with(&self, appendix: &str) -> Option<Self> {
-        let mut source = self.0.source.clone();
-        source.text += appendix;
-        let flags =
-            self.0.flags.iter().filter(|&flag| flag != "-Werror").cloned().chain(["-w".into()]);
-        Self::build(&self.0.context, source, flags.collect()).ok()
+    pub(crate) fn cached_signature(&self, kernel: &str) -> Option<&Signature> {
+        match &self.0.origin {
+            Origin::Cache(_, record) => record.signature(kernel),
+            _ => None,
+        }
     }
 
-    /// Whether a local size need not divide the global size.
+    /// What its kernels' typedefs and structs are. `None` if the driver failed while being asked.
+    pub(crate) fn meanings(&self) -> Option<&Meanings> {
+        self.0.meanings.get_or_init(|| probe::resolve_all(self)).as_ref()
+    }
+
+    /// The texts that it was compiled from, if they are known.
+    pub(crate) fn units(&self) -> Vec<&Unit> {
+        match &self.0.origin {
+            Origin::Source(unit) | Origin::Cache(unit, _) => vec![unit],
+            Origin::Link(objects) => objects.iter().flat_map(Object::units).collect(),
+            Origin::Opaque => Vec::new(),
+        }
+    }
+
+    /// This program made again, with `unit` in place of the one at `position` among its units.
+    pub(crate) fn rebuilt_with(&self, position: usize, unit: Unit) -> Result<Self> {
+        let context = &self.0.context;
+        let Origin::Link(objects) = &self.0.origin else {
+            return Arc::new(unit).build(context);
+        };
+        let mut objects = objects.clone();
+        objects[position] = Object::compile(context, unit)?;
+        link::executable(context, &objects.iter().collect::<Vec<_>>(), &[])
+    }
+
+    /// Whether a local size need not divide the global size. In doubt, the driver is left to say.
     pub(crate) fn allows_uneven_groups(&self, device: &Device) -> bool {
-        let has = |flag: &str| self.0.flags.iter().any(|given| given == flag);
-        let language = self.0.flags.iter().rev().find_map(|flag| flag.strip_prefix("-cl-std="));
-        let language_allows = language.is_some_and(|name| !name.to_uppercase().starts_with("CL1."));
         // It is optional from OpenCL 3.0 on, and was required before.
         let device_allows = || {
             device
                 .non_uniform_work_group_support()
                 .unwrap_or(device.version() >= Version::new(2, 0))
         };
-        has("-cl-arm-non-uniform-work-group-size")
-            || (language_allows && !has("-cl-uniform-work-group-size") && device_allows())
+        match self.units().as_slice() {
+            [] => device_allows(),
+            units => units.iter().any(|unit| unit.allows_uneven_groups(device_allows)),
+        }
     }
 
     #[inline]
@@ -215,6 +190,6 @@ impl Program {
 
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Program").field(&self.0.source.name()).finish()
+        f.debug_tuple("Program").field(&self.0.name).finish()
     }
 }

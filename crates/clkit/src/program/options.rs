@@ -3,9 +3,12 @@
 //! Drivers disagree on quoting, and some crash on a stray word or a bad `-I`. So macros and include
 //! folders never reach their option parsers.
 
+use std::collections::BTreeMap;
+use std::ffi::CString;
 use std::path::PathBuf;
 
-use crate::{Code, Error, Result};
+use crate::context::ContextCore;
+use crate::{Code, Error, Result, Version};
 
 /// Without it, some drivers tell nothing of a kernel's parameters.
 pub(super) const ARG_INFO: &str = "-cl-kernel-arg-info";
@@ -27,6 +30,8 @@ const TAKES_A_WORD: [&str; 8] = [
 pub(super) enum Setting {
     Define(String, String),
     IncludeDir(PathBuf),
+    Header(String, String),
+    SpecConstant(u32, Vec<u8>),
     Text(String),
 }
 
@@ -36,6 +41,10 @@ pub(crate) struct Options {
     /// Each name, with its parameters if it has any, and its value.
     pub defines: Vec<(String, String)>,
     pub include_dirs: Vec<PathBuf>,
+    /// Each name and text. Of two with one name the later wins.
+    pub headers: Vec<(String, String)>,
+    /// Each id and value.
+    pub spec_constants: BTreeMap<u32, Vec<u8>>,
     /// What is left for the driver.
     pub flags: Vec<String>,
 }
@@ -47,10 +56,31 @@ impl Options {
             match setting {
                 Setting::Define(name, value) => options.define(name, value)?,
                 Setting::IncludeDir(folder) => options.include_dirs.push(folder.clone()),
+                Setting::Header(name, text) => options.header(name, text)?,
+                Setting::SpecConstant(id, value) => {
+                    options.spec_constants.insert(*id, value.clone());
+                }
                 Setting::Text(text) => options.parse(text)?,
             }
         }
         Ok(options)
+    }
+
+    /// The flags, and the one that makes the driver describe parameters if it can.
+    pub(super) fn flags_with_arg_info(&self, context: &ContextCore) -> Vec<String> {
+        let arg_info = (context.version() >= Version::new(1, 2)).then(|| ARG_INFO.to_owned());
+        self.flags.iter().cloned().chain(arg_info).collect()
+    }
+
+    fn header(&mut self, name: &str, text: &str) -> Result<()> {
+        if name.is_empty() || name.contains(|c: char| c.is_control() || "\"<>".contains(c)) {
+            return Err(invalid(
+                format!("`{}` is not a header's name", name.escape_debug()),
+                "give the name that stands between the quotes of its `#include`, then its text",
+            ));
+        }
+        self.headers.push((name.to_owned(), text.to_owned()));
+        Ok(())
     }
 
     fn define(&mut self, name: &str, value: &str) -> Result<()> {
@@ -109,6 +139,11 @@ impl Options {
         }
         Ok(())
     }
+}
+
+pub(super) fn for_driver(flags: &[String]) -> CString {
+    // Options with a NUL have been refused, but a folder's name may bring one in.
+    CString::new(flags.join(" ").replace('\0', "")).unwrap_or_default()
 }
 
 /// Splits at white space outside double quotes. Backslashes stay, for Windows paths.

@@ -5,7 +5,7 @@ pub(super) struct Line<'a> {
     /// The physical lines that it spans, unchanged.
     pub text: &'a str,
     /// The same without comments, continuations and the white space round it.
-    code: String,
+    pub code: String,
 }
 
 impl Line<'_> {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::directives::{include_guard, lines, split_identifier};
 use super::origins::Origins;
 use super::search::SearchPath;
-use super::{MAX_BYTES, Source, read, too_large};
+use super::{MAX_BYTES, Source, from_memory, read, too_large};
 use crate::Result;
 use crate::program::Options;
 
@@ -27,9 +27,20 @@ struct File {
     name: String,
     full_path: PathBuf,
     folder: Option<PathBuf>,
+    /// Whether it is a header that the user gave as text.
+    in_memory: bool,
     text: String,
     guard: Option<String>,
     pragma_once: bool,
+}
+
+/// Where a file's text came from.
+#[derive(Clone, Copy)]
+enum Place<'a> {
+    Disk(&'a Path),
+    /// The main text.
+    Argument,
+    Header,
 }
 
 /// What is known of a macro from the `#define`s and `#undef`s so far.
@@ -84,7 +95,8 @@ pub(super) fn expand(
         expander.note_macro(name, Some(value), None);
         expander.write(&format!("#define {name} {value}\n"))?;
     }
-    let main = expander.register(name.into(), path, text.into());
+    let main =
+        expander.register(name.into(), path.map_or(Place::Argument, Place::Disk), text.into());
     expander.paste(&main)?;
 
     let Expander { mut source, folders, driver_must_search, .. } = expander;
@@ -96,18 +108,22 @@ pub(super) fn expand(
 }
 
 impl Expander<'_> {
-    fn register(&mut self, name: String, path: Option<&Path>, text: String) -> Rc<File> {
-        let folder = path.and_then(Path::parent).map(Path::to_owned);
+    fn register(&mut self, name: String, place: Place<'_>, text: String) -> Rc<File> {
+        let (full_path, folder) = match place {
+            Place::Disk(path) => (identity(path), path.parent().map(Path::to_owned)),
+            Place::Argument => (PathBuf::new(), None),
+            Place::Header => (header_identity(&name), None),
+        };
         let searchable = folder.as_ref().map(|folder| Path::new(".").join(folder));
         self.folders.extend(searchable.filter(|folder| !self.folders.contains(folder)));
         let pragma_once = lines(&text).any(|line| line.directive() == Some(("pragma", "once")));
         let guard = include_guard(&text);
-        let full_path = path.map(identity).unwrap_or_default();
         let file = Rc::new(File {
             id: self.files.len(),
             name,
             full_path,
             folder,
+            in_memory: matches!(place, Place::Header),
             text,
             guard,
             pragma_once,
@@ -201,11 +217,33 @@ impl Expander<'_> {
         let operand =
             self.macros.get(operand).and_then(|known| known.value.as_deref()).unwrap_or(operand);
         let between = |open, close| Some(operand.strip_prefix(open)?.split_once(close)?.0);
-        let (name, beside) = match (between('"', '"'), between('<', '>')) {
-            (Some(name), _) => (name, from.folder.as_ref()),
-            (_, Some(name)) => (name, None),
+        let (name, includer) = match (between('"', '"'), between('<', '>')) {
+            (Some(name), _) => (name.to_owned(), Some(from)),
+            (_, Some(name)) => (name.to_owned(), None),
             _ => return Ok(None),
         };
+        match self.find_header(&name, includer)? {
+            Some(header) => Ok(Some(header)),
+            None => self.find_on_disk(&name, includer.and_then(|file| file.folder.as_ref())),
+        }
+    }
+
+    fn find_header(&mut self, name: &str, includer: Option<&File>) -> Result<Option<Rc<File>>> {
+        let beside = includer.filter(|file| file.in_memory);
+        let beside = beside.map(|file| format!("{}/../{name}", file.name));
+        let given = |wanted: &str| {
+            self.options.headers.iter().rfind(|(name, _)| steps(name) == steps(wanted))
+        };
+        let Some((name, text)) = beside.as_deref().and_then(given).or_else(|| given(name)) else {
+            return Ok(None);
+        };
+        Ok(Some(match self.files.get(&header_identity(name)) {
+            Some(file) => Rc::clone(file),
+            None => self.register(name.clone(), Place::Header, from_memory(name, text)?),
+        }))
+    }
+
+    fn find_on_disk(&mut self, name: &str, beside: Option<&PathBuf>) -> Result<Option<Rc<File>>> {
         // Written on Windows, it should build elsewhere too.
         let name = if cfg!(windows) { name.to_owned() } else { name.replace('\\', "/") };
         // Last comes the main file's folder, as if it had been given with `-I`.
@@ -219,7 +257,7 @@ impl Expander<'_> {
         };
         Ok(Some(match self.files.get(&identity(&path)) {
             Some(file) => Rc::clone(file),
-            None => self.register(path.display().to_string(), Some(&path), read(&path)?),
+            None => self.register(path.display().to_string(), Place::Disk(&path), read(&path)?),
         }))
     }
 
@@ -255,4 +293,22 @@ impl Expander<'_> {
 
 fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// A path that no file has.
+fn header_identity(name: &str) -> PathBuf {
+    format!("<{name}>").into()
+}
+
+/// The parts of a header's name, with `.` and `..` worked out.
+fn steps(name: &str) -> Vec<&str> {
+    let mut steps = Vec::new();
+    for step in name.split(['/', '\\']) {
+        match step {
+            "." => {}
+            ".." if steps.last().is_some_and(|&last| last != "..") => drop(steps.pop()),
+            _ => steps.push(step),
+        }
+    }
+    steps
 }

@@ -7,6 +7,7 @@ mod decode;
 mod directives;
 mod include;
 mod origins;
+mod reach;
 mod search;
 
 use std::fs::File;
@@ -15,6 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use origins::Origins;
+pub(crate) use reach::{identifiers, is_self_contained};
 use search::SearchPath;
 
 use crate::program::Options;
@@ -35,11 +37,7 @@ pub(crate) struct Source {
 impl Source {
     pub fn from_text(text: &str, options: &Options) -> Result<Self> {
         const NAME: &str = "<source>";
-        if text.len() > MAX_BYTES {
-            return Err(too_large(NAME));
-        }
-        let text = decode::tidy(text).ok_or_else(|| not_text(NAME))?;
-        include::expand(NAME, None, &text, options)
+        include::expand(NAME, None, &from_memory(NAME, text)?, options)
     }
 
     pub fn from_file(path: &Path, options: &Options) -> Result<Self> {
@@ -55,6 +53,13 @@ impl Source {
     pub fn restore(&self, log: &str) -> String {
         self.search_path.restore(self.origins.restore(log))
     }
+}
+
+fn from_memory(name: &str, text: &str) -> Result<String> {
+    if text.len() > MAX_BYTES {
+        return Err(too_large(name));
+    }
+    decode::tidy(text).ok_or_else(|| not_text(name))
 }
 
 fn read(path: &Path) -> Result<String> {

@@ -1,0 +1,139 @@
+//! Programs to and from the driver's own binaries.
+
+use std::ptr::null_mut;
+use std::sync::Arc;
+
+use clkit_sys::{Api, cl};
+
+use super::Origin;
+use crate::context::ContextCore;
+use crate::error::{counted, quoted_list};
+use crate::ffi::{Failure, Handle, call, create, query};
+use crate::{Code, Device, Error, ErrorKind, Program, ProgramBuilder, Result};
+
+const CREATE: &str = "clCreateProgramWithBinary";
+
+impl ProgramBuilder<'_> {
+    /// Builds a program from [`Program::binaries`]: one for each of the context's devices, in order.
+    ///
+    /// A binary does not say what its typedefs are, and on some drivers nothing of its parameters,
+    /// so launches may not be [checked](crate::Signature::is_checked). A
+    /// [`ProgramCache`](crate::ProgramCache) keeps the checks, and is safe.
+    ///
+    /// # Safety
+    /// Each binary must be whole, and made by its device's driver. Drivers crash on others, and
+    /// run whatever code they hold.
+    pub unsafe fn build_binaries(&self, binaries: &[impl AsRef<[u8]>]) -> Result<Program> {
+        let context = &self.context.core;
+        let flags = self.settle()?.flags_with_arg_info(context);
+        // SAFETY: the caller's promise.
+        unsafe { Program::from_binaries(context, binaries, "<binary>", Origin::Opaque) }?
+            .build(&flags)
+    }
+}
+
+impl Program {
+    /// Its code in the driver's own format, for each of the context's devices in order.
+    ///
+    /// This can take longer than the build did: PoCL compiles every kernel to machine code for it.
+    pub fn binaries(&self) -> Result<Vec<Vec<u8>>> {
+        let (name, devices) = (&self.0.name, &self.context().devices);
+        let lacking = |device: &Device| {
+            let message = format!("`{name}` has no binary for `{}`", device.name());
+            let code = Code::CL_INVALID_PROGRAM_EXECUTABLE;
+            Error::new(ErrorKind::Unsupported, code, "clGetProgramInfo", message)
+                .with_help("build it for that device; built-in kernels never have one")
+        };
+        // rusticl would abort.
+        if let Some(device) = devices.iter().find(|device| !self.is_built_for(device)) {
+            return Err(lacking(device));
+        }
+        let fetched = self
+            .fetch_binaries()
+            .map_err(|failure| failure.during(format_args!("reading the binaries of `{name}`")))?;
+        let binary_for = |device: &Device| {
+            let found = fetched.iter().find(|(id, _)| *id == device.raw().addr());
+            let binary = found.map(|(_, binary)| binary).filter(|binary| !binary.is_empty());
+            binary.cloned().ok_or_else(|| lacking(device))
+        };
+        devices.iter().map(binary_for).collect()
+    }
+
+    /// Each binary with the address of its device, in the driver's order.
+    fn fetch_binaries(&self) -> Result<Vec<(usize, Vec<u8>)>, Failure> {
+        let (runtime, program) = (self.0.handle.runtime(), self.as_raw());
+        // SAFETY: the program is live.
+        let list = |constant| unsafe { query!(runtime, clGetProgramInfo(program, constant)) };
+        let devices: Vec<usize> = list(cl::CL_PROGRAM_DEVICES)?;
+        let sizes: Vec<usize> = list(cl::CL_PROGRAM_BINARY_SIZES)?;
+        let mut binaries: Vec<_> = sizes.into_iter().map(|size| vec![0u8; size]).collect();
+        let mut targets: Vec<_> = binaries.iter_mut().map(Vec::as_mut_ptr).collect();
+        let (size, targets) = (size_of_val(targets.as_slice()), targets.as_mut_ptr().cast());
+        // SAFETY: each target has the room that the driver asked for.
+        unsafe {
+            call!(
+                runtime,
+                clGetProgramInfo(program, cl::CL_PROGRAM_BINARIES, size, targets, null_mut())
+            )
+        }?;
+        Ok(devices.into_iter().zip(binaries).collect())
+    }
+
+    /// A program that holds the binaries, and is yet to be built.
+    ///
+    /// # Safety
+    /// As for [`ProgramBuilder::build_binaries`].
+    pub(super) unsafe fn from_binaries(
+        context: &Arc<ContextCore>,
+        binaries: &[impl AsRef<[u8]>],
+        name: &str,
+        origin: Origin,
+    ) -> Result<Self> {
+        let binaries: Vec<&[u8]> = binaries.iter().map(AsRef::as_ref).collect();
+        check_one_each(&context.devices, &binaries)?;
+        let runtime = context.runtime();
+        let ids: Vec<_> = context.devices.iter().map(Device::raw).collect();
+        let lengths: Vec<_> = binaries.iter().map(|binary| binary.len()).collect();
+        let mut starts: Vec<_> = binaries.iter().map(|binary| binary.as_ptr()).collect();
+        let mut statuses = vec![cl::CL_SUCCESS; ids.len()];
+        // SAFETY: the four lists are equally long, and the caller vouches for the binaries, which
+        // the driver copies. The new reference is ours.
+        let handle = unsafe {
+            create!(
+                runtime,
+                clCreateProgramWithBinary(
+                    context.handle.raw(),
+                    ids.len() as u32,
+                    ids.as_ptr(),
+                    lengths.as_ptr(),
+                    starts.as_mut_ptr(),
+                    statuses.as_mut_ptr()
+                )
+            )
+            .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseProgram))
+        }
+        .map_err(|failure| {
+            // Not every driver says which it refused.
+            let says_which = statuses.iter().any(|&status| status != cl::CL_SUCCESS);
+            let devices = context.devices.iter().zip(&statuses);
+            let refused = devices.filter(|&(_, &status)| status != cl::CL_SUCCESS || !says_which);
+            let refused = quoted_list(refused.map(|(device, _)| device.name()));
+            failure.during(format_args!("loading a binary for {refused}"))
+        })?;
+        Ok(Self::new(context, handle, name, origin))
+    }
+}
+
+fn check_one_each(devices: &[Device], binaries: &[&[u8]]) -> Result<()> {
+    let empty = devices.iter().zip(binaries).find(|(_, binary)| binary.is_empty());
+    let message = match empty {
+        _ if binaries.len() != devices.len() => {
+            let (devices, binaries) = (counted(devices.len(), "device"), binaries.len());
+            format!("the context has {devices}, but the number of binaries is {binaries}")
+        }
+        Some((device, _)) => format!("the binary for `{}` is empty", device.name()),
+        None => return Ok(()),
+    };
+    Err(Error::usage(Code::CL_INVALID_VALUE, CREATE, message)
+        .with_help("give what `Program::binaries` gave: one for each device, in order"))
+}

@@ -1,0 +1,59 @@
+//! Programs of the kernels that come with a device.
+
+use std::ffi::CString;
+
+use clkit_sys::Api;
+
+use super::Origin;
+use super::options::ARG_INFO;
+use crate::error::quoted_list;
+use crate::ffi::{Handle, create};
+use crate::{Code, Context, Device, Error, Program, Result, Version};
+
+const CALL: &str = "clCreateProgramWithBuiltInKernels";
+
+impl Context {
+    /// A program of these [built-in kernels](Device::built_in_kernels), which each of the context's
+    /// devices must have. It needs OpenCL 1.2.
+    pub fn built_in_program(&self, kernels: &[&str]) -> Result<Program> {
+        const ACTIVITY: &str = "making a program of built-in kernels";
+        let (context, runtime) = (&self.core, self.core.runtime());
+        context.require_version(CALL, ACTIVITY, Version::new(1, 2))?;
+        if kernels.is_empty() {
+            return Err(Error::usage(Code::CL_INVALID_VALUE, CALL, "no built-in kernel was named")
+                .with_help("name at least one of `device.built_in_kernels()?`"));
+        }
+        for device in self.devices() {
+            let own = device.built_in_kernels()?;
+            if let Some(name) = kernels.iter().find(|&name| !own.iter().any(|own| own == name)) {
+                let help = match own.as_slice() {
+                    [] => "it has none; choose another device".to_owned(),
+                    own => format!("it has {}", quoted_list(own)),
+                };
+                let needs = format_args!("kernel `{name}`");
+                return Err(Error::unsupported(CALL, ACTIVITY, needs, device).with_help(help));
+            }
+        }
+
+        // The driver's own names have no NUL.
+        let names = CString::new(kernels.join(";")).unwrap_or_default();
+        let ids: Vec<_> = self.devices().iter().map(Device::raw).collect();
+        let (raw, count) = (context.handle.raw(), ids.len() as u32);
+        // SAFETY: the devices are the context's, and the names are a C string. The new reference
+        // is ours.
+        let handle = unsafe {
+            create!(
+                runtime,
+                clCreateProgramWithBuiltInKernels(raw, count, ids.as_ptr(), names.as_ptr())
+            )
+            .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseProgram))
+        }
+        .map_err(|failure| failure.during(ACTIVITY))?;
+        let program = Program::new(context, handle, "<built-in>", Origin::Opaque);
+        // PoCL needs a build, which by the specification is an invalid operation.
+        match program.clone().build(&[ARG_INFO.to_owned()]) {
+            Err(error) if error.code() == Code::CL_INVALID_OPERATION => Ok(program),
+            built => built,
+        }
+    }
+}

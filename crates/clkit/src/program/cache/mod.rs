@@ -1,0 +1,158 @@
+//! Keeps built programs on disk, so that a later start need not compile them.
+//!
+//! Nothing here may fail a build. Whatever goes wrong, the program is built from its source.
+
+mod entry;
+mod folder;
+mod key;
+mod location;
+mod private;
+mod stored;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use entry::Entry;
+pub(super) use entry::Record;
+use folder::Folder;
+use key::Key;
+pub(crate) use stored::{Stored, stored_struct};
+
+use super::{Origin, Unit};
+use crate::context::ContextCore;
+use crate::ffi::lock;
+use crate::{Context, Program, Result};
+
+const DEFAULT_MAX_BYTES: u64 = 256 << 20;
+
+/// A folder in which programs built from source are kept, for later builds and later processes.
+///
+/// A program is found again only if its source, includes, options, devices and driver are all the
+/// same. Its kernels keep their signatures, and so their checks. A cache that is damaged, full or
+/// cannot be written costs only time, and processes may share one.
+///
+/// ```
+/// use clkit::ProgramCache;
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let context = clkit::Context::new(&clkit::Device::best()?)?;
+/// context.set_program_cache(Some(ProgramCache::at(&folder).max_bytes(16 << 20)));
+/// let source = "kernel void clear(global int *x) { *x = 0; }";
+/// assert!(!context.build(source)?.is_from_cache());
+/// assert!(context.build(source)?.is_from_cache());
+/// # Ok::<(), clkit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ProgramCache {
+    path: PathBuf,
+    max_bytes: u64,
+}
+
+/// A context's cache.
+#[derive(Default)]
+struct Slot(Mutex<Option<ProgramCache>>);
+
+impl Context {
+    /// Keeps what this context builds from source in the [user's cache](ProgramCache::for_user), if
+    /// there is a folder for one, and takes it from there when it can.
+    ///
+    /// The first build of each program takes longer for it.
+    pub fn enable_program_cache(&self) {
+        self.set_program_cache(ProgramCache::for_user());
+    }
+
+    /// Has this context and its clones use `cache` from now on. `None` is what they start with.
+    pub fn set_program_cache(&self, cache: Option<ProgramCache>) {
+        *lock(&self.slot().0) = cache;
+    }
+
+    pub(super) fn program_cache(&self) -> Option<ProgramCache> {
+        lock(&self.slot().0).clone()
+    }
+
+    fn slot(&self) -> Arc<Slot> {
+        self.cached(|| Ok(Slot::default())).expect("making a slot cannot fail")
+    }
+}
+
+impl ProgramCache {
+    /// The cache in `CLKIT_CACHE_DIR`, or else in `clkit` within the user's cache folder. `None` if
+    /// the environment names neither.
+    ///
+    /// | System | The user's cache folder |
+    /// |---|---|
+    /// | Linux | `$XDG_CACHE_HOME`, or `~/.cache` |
+    /// | macOS | `~/Library/Caches` |
+    /// | Windows | `%LOCALAPPDATA%` |
+    pub fn for_user() -> Option<Self> {
+        location::for_user().map(Self::at)
+    }
+
+    /// The cache in `folder`, which is made when it is first needed. Programs go in a subfolder, so
+    /// it may hold other files too.
+    ///
+    /// Programs are code that will be run. On Unix clkit sees to it that they are the user's alone;
+    /// on Windows, give a folder that others cannot write to.
+    pub fn at(folder: impl AsRef<Path>) -> Self {
+        let folder = folder.as_ref();
+        // It must not move with the current directory.
+        let path = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+        Self { path, max_bytes: DEFAULT_MAX_BYTES }
+    }
+
+    /// Caps its size, which is 256 MiB by default. The programs unused for longest make room.
+    #[must_use]
+    pub fn max_bytes(self, max_bytes: u64) -> Self {
+        Self { max_bytes, ..self }
+    }
+
+    /// Its folder, which may not exist yet.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Removes its programs, and no other file.
+    pub fn clear(&self) -> io::Result<()> {
+        self.folder().clear()
+    }
+
+    fn folder(&self) -> Folder {
+        Folder::within(&self.path, self.max_bytes)
+    }
+
+    pub(super) fn load_or_build(
+        &self,
+        context: &Arc<ContextCore>,
+        unit: Arc<Unit>,
+    ) -> Result<Program> {
+        let Some(key) = Key::of(context, &unit) else {
+            return unit.build(context);
+        };
+        if let Some(program) = self.load(context, &unit, &key) {
+            return Ok(program);
+        }
+        let program = unit.build(context)?;
+        self.store(&program, &key);
+        Ok(program)
+    }
+
+    fn load(&self, context: &Arc<ContextCore>, unit: &Arc<Unit>, key: &Key) -> Option<Program> {
+        let Entry { binaries, record } = Entry::decode(key, &self.folder().read(key.id()).ok()?)?;
+        let origin = Origin::Cache(Arc::clone(unit), record);
+        // SAFETY: by their key these binaries are from this driver, by their checksum they are
+        // whole, and by their file's owner and mode no one else has written them.
+        let program =
+            unsafe { Program::from_binaries(context, &binaries, unit.source.name(), origin) };
+        program.ok()?.build(&unit.flags).ok()
+    }
+
+    fn store(&self, program: &Program, key: &Key) -> Option<()> {
+        // The file comes first, as an entry is too costly to make for a folder that will not take it.
+        let folder = self.folder();
+        let draft = folder.start(key.id()).ok()?;
+        // Not in the background, as PoCL crashes if the process ends during it.
+        let entry = Entry::of(program)?;
+        draft.finish(&entry.encode(key)).ok()
+    }
+}

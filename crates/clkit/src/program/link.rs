@@ -1,0 +1,203 @@
+//! Programs from parts that are compiled one by one.
+
+use std::fmt;
+use std::path::Path;
+use std::ptr::{null, null_mut};
+use std::sync::Arc;
+
+use clkit_sys::Api;
+
+use super::options::{ARG_INFO, for_driver};
+use super::{Origin, Unit, log};
+use crate::context::ContextCore;
+use crate::ffi::{Handle, call, created};
+use crate::source::Source;
+use crate::{Code, Device, Error, Program, ProgramBuilder, Result, Version};
+
+const LINK: &str = "clLinkProgram";
+const CREATE_LIBRARY: &str = "-create-library";
+
+/// Compiled OpenCL C, or a library of it, ready to [link](ProgramBuilder::link) into any number of
+/// programs. Clones are the same object.
+#[derive(Clone)]
+pub struct Object(Program);
+
+impl ProgramBuilder<'_> {
+    /// Compiles OpenCL C that may call functions of other objects. It needs OpenCL 1.2.
+    ///
+    /// ```
+    /// # let context = clkit::Context::new(&clkit::Device::best()?)?;
+    /// let builder = context.program_builder().header("twice.h", "int twice(int x);");
+    /// let twice = builder.compile("int twice(int x) { return 2 * x; }")?;
+    /// let main = builder.compile(
+    ///     "#include <twice.h>
+    ///     kernel void double_first(global int *x) { *x = twice(*x); }",
+    /// )?;
+    /// let kernel = builder.link(&[&main, &twice])?.kernel("double_first")?;
+    /// # Ok::<(), clkit::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`ErrorKind::Build`](crate::ErrorKind::Build), with the log, if it does not compile.
+    pub fn compile(&self, source: &str) -> Result<Object> {
+        let unit = self.unit(|options| Source::from_text(source, options))?;
+        Object::compile(&self.context.core, unit)
+    }
+
+    /// As [`compile`](Self::compile), from a file that is read as by
+    /// [`Context::build_file`](crate::Context::build_file).
+    pub fn compile_file(&self, path: impl AsRef<Path>) -> Result<Object> {
+        let unit = self.unit(|options| Source::from_file(path.as_ref(), options))?;
+        Object::compile(&self.context.core, unit)
+    }
+
+    /// Links objects and libraries into a program.
+    ///
+    /// This builder's [`options`](Self::options) go to the linker, which refuses most of the
+    /// compiler's.
+    pub fn link(&self, objects: &[&Object]) -> Result<Program> {
+        executable(&self.context.core, objects, &self.linker_flags()?)
+    }
+
+    /// Links objects and libraries into a library, which may leave functions undefined.
+    pub fn link_library(&self, objects: &[&Object]) -> Result<Object> {
+        let mut flags = self.settle()?.flags;
+        flags.retain(|flag| flag != CREATE_LIBRARY);
+        flags.insert(0, CREATE_LIBRARY.to_owned());
+        link(&self.context.core, objects, &flags).map(Object)
+    }
+
+    fn linker_flags(&self) -> Result<Vec<String>> {
+        let flags = self.settle()?.flags;
+        if flags.iter().any(|flag| flag == CREATE_LIBRARY) {
+            let message = format!("`{CREATE_LIBRARY}` would make a program with no kernels");
+            return Err(Error::usage(Code::CL_INVALID_LINKER_OPTIONS, LINK, message)
+                .with_help("use `link_library`"));
+        }
+        Ok(flags)
+    }
+}
+
+impl Object {
+    pub(super) fn compile(context: &Arc<ContextCore>, unit: Unit) -> Result<Self> {
+        let activity = format_args!("compiling `{}` to link later", unit.source.name());
+        context.require_version("clCompileProgram", activity, Version::new(1, 2))?;
+        let unit = Arc::new(unit);
+        let program = unit.hand_over(context)?;
+        let (raw, options) = (program.as_raw(), for_driver(&unit.flags));
+        // SAFETY: the options are a C string, there are no headers, and with no callback the work is
+        // over when this returns.
+        unsafe {
+            let options = options.as_ptr();
+            call!(
+                context.runtime(),
+                clCompileProgram(raw, 0, null(), options, 0, null(), null_mut(), None, null_mut())
+            )
+        }
+        .map_err(|failure| program.build_error("compile", &unit.flags, failure))?;
+        Ok(Self(program))
+    }
+
+    /// What the compiler said for one of the context's devices, with your own files and lines.
+    pub fn build_log(&self, device: &Device) -> Result<String> {
+        self.0.build_log(device)
+    }
+
+    pub(super) fn units(&self) -> Vec<&Unit> {
+        self.0.units()
+    }
+
+    fn name(&self) -> &str {
+        &self.0.0.name
+    }
+
+    /// The compiled objects that a library was made of, or else this one.
+    fn members(&self) -> &[Self] {
+        match &self.0.0.origin {
+            Origin::Link(members) => members,
+            _ => std::slice::from_ref(self),
+        }
+    }
+}
+
+pub(super) fn executable(
+    context: &Arc<ContextCore>,
+    objects: &[&Object],
+    flags: &[String],
+) -> Result<Program> {
+    // Without this option PoCL forgets the parameters. It is no linker's option, and Intel refuses it.
+    let with_arg_info = [flags, &[ARG_INFO.to_owned()]].concat();
+    link(context, objects, &with_arg_info).or_else(|_| link(context, objects, flags))
+}
+
+fn link(context: &Arc<ContextCore>, objects: &[&Object], flags: &[String]) -> Result<Program> {
+    let members = checked_members(context, objects)?;
+    let name = members.iter().map(Object::name).collect::<Vec<_>>().join(" + ");
+    let has_linker = |device: &Device| device.linker_available().unwrap_or(false);
+    context.require(LINK, format_args!("linking `{name}`"), "a linker", has_linker)?;
+
+    let (runtime, options, mut status) = (context.runtime(), for_driver(flags), 0);
+    let inputs: Vec<_> = objects.iter().map(|object| object.0.as_raw()).collect();
+    // SAFETY: the inputs are live and this context's, the options are a C string, and with no
+    // callback the work is over when this returns.
+    let linked = unsafe {
+        let _turn = runtime.turn();
+        runtime.api.clLinkProgram(
+            context.handle.raw(),
+            0,
+            null(),
+            options.as_ptr(),
+            inputs.len() as u32,
+            inputs.as_ptr(),
+            None,
+            null_mut(),
+            &mut status,
+        )
+    };
+    let adopt = |raw| {
+        // SAFETY: this is called once, on the new reference, which is ours.
+        let handle = unsafe { Handle::adopt(runtime, raw, Api::clReleaseProgram) };
+        Program::new(context, handle, &name, Origin::Link(members))
+    };
+    // Unlike any other call, this one may fail and still make a program, to hold the log.
+    match (created(LINK, linked, status), linked) {
+        (Ok(raw), _) => Ok(adopt(raw)),
+        (Err(failure), Ok(raw)) if !raw.is_null() => {
+            Err(adopt(raw).build_error("link", flags, failure))
+        }
+        (Err(failure), _) => {
+            Err(log::build_error(&name, "link", &context.devices, flags, String::new(), failure))
+        }
+    }
+}
+
+/// The compiled objects within `objects`, given that these can be linked in `context`.
+fn checked_members(context: &ContextCore, objects: &[&Object]) -> Result<Vec<Object>> {
+    let refuse =
+        |code, message: String, help| Err(Error::usage(code, LINK, message).with_help(help));
+    let mut members: Vec<Object> = Vec::new();
+    for member in objects.iter().flat_map(|object| object.members()) {
+        if !std::ptr::eq(member.0.context(), context) {
+            let message = format!("`{}` was compiled in another context", member.name());
+            return refuse(Code::CL_INVALID_CONTEXT, message, "compile and link in one context");
+        }
+        // Oclgrind would end the process.
+        if members.iter().any(|earlier| earlier.0.as_raw() == member.0.as_raw()) {
+            let message = format!("`{}` would be linked twice", member.name());
+            let help = "give each object once, either by itself or within one library";
+            return refuse(Code::CL_INVALID_VALUE, message, help);
+        }
+        members.push(member.clone());
+    }
+    if members.is_empty() {
+        let help = "give at least one object, from `compile` or `compile_file`";
+        return refuse(Code::CL_INVALID_VALUE, "there is nothing to link".into(), help);
+    }
+    Ok(members)
+}
+
+impl fmt::Debug for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Object").field(&self.name()).finish()
+    }
+}

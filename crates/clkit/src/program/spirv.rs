@@ -1,0 +1,144 @@
+//! Programs from SPIR-V.
+
+use clkit_sys::Api;
+
+use super::Origin;
+use crate::context::ContextCore;
+use crate::error::counted;
+use crate::ffi::{Handle, call, create};
+use crate::{Code, Device, Error, Program, ProgramBuilder, Result, Version};
+
+const CREATE: &str = "clCreateProgramWithIL";
+const ACTIVITY: &str = "building a SPIR-V module";
+
+impl ProgramBuilder<'_> {
+    /// Builds a SPIR-V module for each of the context's devices. It needs OpenCL 2.1, and devices
+    /// that [list](Device::il_version) the module's version.
+    ///
+    /// A module does not say what its typedefs are, so launches may not be
+    /// [checked](crate::Signature::is_checked).
+    ///
+    /// # Errors
+    /// If it is not SPIR-V, is cut short, is made for another API, or does not build.
+    ///
+    /// # Safety
+    /// The module must be valid, as `spirv-val` would find. Drivers crash on others.
+    pub unsafe fn build_spirv(&self, module: &[u8]) -> Result<Program> {
+        let (context, runtime) = (&self.context.core, self.context.core.runtime());
+        let (options, module) = (self.settle()?, Module::read(module)?);
+        module.require_support(context)?;
+        let (words, length) = (module.words.as_ptr().cast(), size_of_val(module.words.as_slice()));
+        // SAFETY: the caller vouches for the module, which is that long and which the driver
+        // copies. The new reference is ours.
+        let handle = unsafe {
+            create!(runtime, clCreateProgramWithIL(context.handle.raw(), words, length))
+                .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseProgram))
+        }
+        .map_err(|failure| failure.during(ACTIVITY))?;
+        for (&id, value) in &options.spec_constants {
+            specialize(&handle, id, value)?;
+        }
+        Program::new(context, handle, "<SPIR-V>", Origin::Opaque)
+            .build(&options.flags_with_arg_info(context))
+    }
+}
+
+fn specialize(program: &Handle, id: u32, value: &[u8]) -> Result<()> {
+    // Whole words, as drivers load through typed pointers.
+    let aligned: Vec<u64> = bytemuck::pod_collect_to_vec(value);
+    // SAFETY: the program is live, and the value has at least that size.
+    unsafe {
+        let (size, value) = (value.len(), aligned.as_ptr().cast());
+        call!(program.runtime(), clSetProgramSpecializationConstant(program.raw(), id, size, value))
+    }
+    .map_err(|failure| {
+        let size = counted(value.len(), "byte");
+        let error =
+            failure.during(format_args!("giving specialization constant {id} a value of {size}"));
+        match failure.code {
+            Code::CL_INVALID_VALUE => error.with_help("give a value of the constant's own type"),
+            _ => error,
+        }
+    })
+}
+
+/// A module whose outline has been checked, to catch the wrong file before a driver crashes on it.
+struct Module {
+    /// In the host's byte order.
+    words: Vec<u32>,
+    version: Version,
+    address_bits: u32,
+}
+
+impl Module {
+    fn read(bytes: &[u8]) -> Result<Self> {
+        const MAGIC: u32 = 0x0723_0203;
+        const OP_MEMORY_MODEL: u32 = 14;
+        const OP_FUNCTION: u32 = 54;
+        const OP_FUNCTION_END: u32 = 56;
+        const MODEL_OPENCL: u32 = 2;
+
+        let cut_short = || {
+            let problem = format!("is cut short, at {}", counted(bytes.len(), "byte"));
+            malformed(&problem, "read the whole file, as bytes and not as text")
+        };
+        let (chunks, leftover) = bytes.as_chunks();
+        let decode = match chunks.first() {
+            Some(&first) if first == MAGIC.to_le_bytes() => u32::from_le_bytes,
+            Some(&first) if first == MAGIC.to_be_bytes() => u32::from_be_bytes,
+            _ => {
+                let help =
+                    "give the bytes of a `.spv` file, as `llvm-spirv` or `spirv-as` writes it";
+                return Err(malformed("does not start with SPIR-V's magic number", help));
+            }
+        };
+        let words: Vec<u32> = chunks.iter().copied().map(decode).collect();
+        let ([_, version, _, _, _, body @ ..], []) = (words.as_slice(), leftover) else {
+            return Err(cut_short());
+        };
+
+        let (mut rest, mut models, mut in_function) = (body, None, false);
+        while let Some(first) = rest.first() {
+            let (length, opcode) = (first >> 16, first & 0xFFFF);
+            let Some(([_, operands @ ..], after)) = rest.split_at_checked(length as usize) else {
+                return Err(cut_short());
+            };
+            match (opcode, operands) {
+                (OP_MEMORY_MODEL, &[addressing, memory]) => models = Some((addressing, memory)),
+                (OP_FUNCTION | OP_FUNCTION_END, _) => in_function = opcode == OP_FUNCTION,
+                _ => {}
+            }
+            rest = after;
+        }
+        let address_bits = match models.filter(|_| !in_function).ok_or_else(cut_short)? {
+            (1, MODEL_OPENCL) => 32,
+            (2, MODEL_OPENCL) => 64,
+            _ => {
+                let help = "compile it for the `spir64` or `spirv64` target";
+                return Err(malformed("is a shader for Vulkan or OpenGL, not for OpenCL", help));
+            }
+        };
+        let [_, major, minor, _] = version.to_be_bytes();
+        Ok(Self { version: Version::new(major.into(), minor.into()), address_bits, words })
+    }
+
+    fn require_support(&self, context: &ContextCore) -> Result<()> {
+        let Self { version, address_bits, .. } = *self;
+        context.require_version(CREATE, ACTIVITY, Version::new(2, 1))?;
+        // Some devices list only their newest.
+        context.require(CREATE, ACTIVITY, format_args!("SPIR-V {version}"), |device| {
+            let listed = device.il_version().unwrap_or_default();
+            listed
+                .iter()
+                .any(|il| il.strip_prefix("SPIR-V_").and_then(Version::parse) >= Some(version))
+        })?;
+        let suits = |device: &Device| device.address_bits().is_ok_and(|own| own == address_bits);
+        context
+            .require(CREATE, ACTIVITY, format_args!("{address_bits}-bit addresses"), suits)
+            .map_err(|error| error.with_help("compile for `spir64`, or `spir` for a 32-bit device"))
+    }
+}
+
+fn malformed(problem: &str, help: &str) -> Error {
+    Error::usage(Code::CL_INVALID_VALUE, CREATE, format!("the module {problem}")).with_help(help)
+}

@@ -1,0 +1,52 @@
+//! A text and its options: all that one run of the compiler is given.
+
+use std::sync::Arc;
+
+use clkit_sys::Api;
+
+use super::Origin;
+use crate::context::ContextCore;
+use crate::ffi::{Handle, create};
+use crate::source::Source;
+use crate::{Program, Result};
+
+pub(crate) struct Unit {
+    pub source: Source,
+    /// The options as the driver gets them.
+    pub(super) flags: Vec<String>,
+}
+
+impl Unit {
+    pub(super) fn build(self: Arc<Self>, context: &Arc<ContextCore>) -> Result<Program> {
+        self.hand_over(context)?.build(&self.flags)
+    }
+
+    /// A program that holds the text, and is yet to be built or compiled.
+    pub(super) fn hand_over(self: &Arc<Self>, context: &Arc<ContextCore>) -> Result<Program> {
+        let (runtime, name) = (context.runtime(), self.source.name());
+        let (mut text, length) = (self.source.text.as_ptr().cast(), self.source.text.len());
+        // SAFETY: this is one text of that length, which the driver copies. The new reference is ours.
+        let handle = unsafe {
+            create!(runtime, clCreateProgramWithSource(context.handle.raw(), 1, &mut text, &length))
+                .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseProgram))
+        }
+        .map_err(|failure| failure.during(format_args!("building `{name}`")))?;
+        Ok(Program::new(context, handle, name, Origin::Source(Arc::clone(self))))
+    }
+
+    /// This unit with `appendix` at its end, and no warnings.
+    pub fn followed_by(&self, appendix: &str) -> Self {
+        let mut source = self.source.clone();
+        source.text += appendix;
+        let flags = self.flags.iter().filter(|&flag| flag != "-Werror").cloned();
+        Self { source, flags: flags.chain(["-w".into()]).collect() }
+    }
+
+    pub(super) fn allows_uneven_groups(&self, device_allows: impl Fn() -> bool) -> bool {
+        let has = |flag: &str| self.flags.iter().any(|given| given == flag);
+        let language = self.flags.iter().rev().find_map(|flag| flag.strip_prefix("-cl-std="));
+        let language_allows = language.is_some_and(|name| !name.to_uppercase().starts_with("CL1."));
+        has("-cl-arm-non-uniform-work-group-size")
+            || (language_allows && !has("-cl-uniform-work-group-size") && device_allows())
+    }
+}
