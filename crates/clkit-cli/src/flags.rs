@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
+use clap::builder::FalseyValueParser;
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{setup, verify};
+use crate::commands::{cache, setup, verify};
 use crate::isolate::Isolation;
 
 /// From a bare machine to a correct, fast OpenCL kernel.
@@ -29,6 +30,8 @@ pub enum Command {
     Devices,
     /// Add two vectors on a device, and check every element
     Verify(verify::Flags),
+    /// Find or empty the cache of compiled programs
+    Cache(cache::Flags),
 }
 
 #[derive(Debug, Args)]
@@ -42,6 +45,9 @@ struct Common {
     /// How long a driver may take over each step [default: 10 to list, 60 and up to verify]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
+    /// Compile every program afresh, and leave the cache alone
+    #[arg(long, global = true, env = "CLKIT_NO_CACHE", value_parser = FalseyValueParser::new())]
+    no_cache: bool,
     /// Show what drivers print
     #[arg(short, long, global = true)]
     verbose: bool,
@@ -52,16 +58,18 @@ struct Common {
 pub struct Settings {
     pub selector: Option<String>,
     pub driver: Option<OsString>,
+    pub uses_cache: bool,
     pub isolation: Isolation,
 }
 
 impl Flags {
     /// An empty flag or variable counts as absent.
     pub fn settings(&self) -> Settings {
-        let Common { device, driver, timeout, verbose } = &self.common;
+        let Common { device, driver, timeout, no_cache, verbose } = &self.common;
         Settings {
             selector: device.clone().filter(|text| !text.trim().is_empty()),
             driver: driver.clone().filter(|library| !library.is_empty()),
+            uses_cache: !no_cache,
             isolation: Isolation { timeout: *timeout, verbose: *verbose },
         }
     }

@@ -31,6 +31,7 @@ fn main() -> ExitCode {
         Command::Devices => output::show(json, commands::devices::run(&settings)),
         Command::Verify(flags) => output::show(json, commands::verify::run(&settings, &flags)),
         Command::Setup(flags) => output::show(json, commands::setup::run(&settings, &flags)),
+        Command::Cache(flags) => output::show(json, commands::cache::run(&flags)),
     }
 }
 

@@ -1,5 +1,6 @@
 //! One file for each command: flags in, a report out.
 
+pub mod cache;
 pub mod devices;
 pub mod setup;
 pub mod verify;

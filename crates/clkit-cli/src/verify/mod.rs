@@ -91,7 +91,7 @@ impl Verification {
 impl DeviceResult {
     fn of(settings: &Settings, device: &Found, elements: usize) -> Self {
         progress(format_args!("Adding {} floats on {}...", grouped(elements), device.facts.name));
-        let outcome = settings.isolation.run(&VectorAdd::new(device, elements));
+        let outcome = settings.isolation.run(&VectorAdd::new(settings, device, elements));
         let driver_died = outcome.is_err();
         let measured = match outcome {
             Ok(measured) => measured.map_err(Failure::from),

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use clkit::{Code, Context, DeviceIndex, Selector};
 use serde::{Deserialize, Serialize};
 
+use crate::flags::Settings;
 use crate::isolate::Job;
 use crate::output::Failure;
 use crate::survey::{self, Found};
@@ -20,6 +21,7 @@ pub struct VectorAdd {
     platform: usize,
     device: usize,
     elements: usize,
+    uses_cache: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,14 +48,23 @@ impl From<Setback> for Failure {
 }
 
 impl VectorAdd {
-    pub fn new(on: &Found, elements: usize) -> Self {
+    pub fn new(settings: &Settings, on: &Found, elements: usize) -> Self {
         let DeviceIndex { platform, device, .. } = on.own_index;
-        Self { driver: on.driver.clone(), platform, device, elements }
+        Self {
+            driver: on.driver.clone(),
+            platform,
+            device,
+            elements,
+            uses_cache: settings.uses_cache,
+        }
     }
 
     fn measure(&self) -> clkit::Result<Measurement> {
         let index = Selector::any().index(DeviceIndex::new(self.platform, self.device));
         let context = Context::new(&survey::open(self.driver.as_deref())?.select(&index)?)?;
+        if self.uses_cache {
+            context.enable_program_cache();
+        }
         let queue = context.queue()?;
         let n = self.elements;
         let filled = |name, value: fn(usize) -> f32| -> clkit::Result<_> {

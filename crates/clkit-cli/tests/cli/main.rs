@@ -1,5 +1,6 @@
 //! The real binary, on real and faulty drivers.
 
+mod cache;
 mod devices;
 mod faults;
 mod setup;
@@ -20,14 +21,18 @@ fn real_drivers() -> Vendors {
         .with("oclgrind", OCLGRIND)
 }
 
-/// `clkit` with these words as arguments, seeing only these drivers, with no terminal.
+/// `clkit` with these words as arguments, seeing only these drivers, with no terminal and
+/// with a cache of its own among them.
 fn clkit(vendors: &Vendors, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_clkit"));
     command
         .args(arguments.split_whitespace())
         .env("OCL_ICD_VENDORS", vendors.path())
+        .env("CLKIT_CACHE_DIR", vendors.path().join("cache"))
         .stdin(Stdio::null());
-    for variable in ["CLKIT_DEVICE", "CLKIT_DRIVER", "OCL_ICD_FILENAMES", "CLICOLOR_FORCE"] {
+    for variable in
+        ["CLKIT_DEVICE", "CLKIT_DRIVER", "CLKIT_NO_CACHE", "OCL_ICD_FILENAMES", "CLICOLOR_FORCE"]
+    {
         command.env_remove(variable);
     }
     command

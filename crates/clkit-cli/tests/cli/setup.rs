@@ -84,6 +84,7 @@ fn on_a_terminal_it_asks() {
             .args(["-qec", "\"$CLKIT\" setup -d ''", "/dev/null"])
             .env("CLKIT", env!("CARGO_BIN_EXE_clkit"))
             .env("OCL_ICD_VENDORS", machine.0.path())
+            .env("CLKIT_CACHE_DIR", machine.0.path().join("cache"))
             .env("PATH", machine.search_path())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -42,7 +42,7 @@ impl Program {
             let message = format!("`{name}` has no binary for `{}`", device.name());
             let code = Code::CL_INVALID_PROGRAM_EXECUTABLE;
             Error::new(ErrorKind::Unsupported, code, "clGetProgramInfo", message)
-                .with_help("build it for that device; built-in kernels never have one")
+                .with_help("build it for that device; built-in kernels may have none")
         };
         // rusticl would abort.
         if let Some(device) = devices.iter().find(|device| !self.is_built_for(device)) {

@@ -53,7 +53,12 @@ impl Context {
         // PoCL needs a build, which by the specification is an invalid operation.
         match program.clone().build(&[ARG_INFO.to_owned()]) {
             Err(error) if error.code() == Code::CL_INVALID_OPERATION => Ok(program),
-            built => built,
+            // Packages of PoCL leave out the source that it builds them from.
+            built => built.map_err(|error| {
+                error.with_help(
+                    "the driver lists these kernels but cannot make them; write your own",
+                )
+            }),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clkit_sys::Api;
 
@@ -11,6 +12,7 @@ use super::options::{ARG_INFO, for_driver};
 use super::{Origin, Unit, log};
 use crate::context::ContextCore;
 use crate::ffi::{Handle, call, created};
+use crate::kernel::declared_parameters;
 use crate::source::Source;
 use crate::{Code, Device, Error, Program, ProgramBuilder, Result, Version};
 
@@ -56,7 +58,16 @@ impl ProgramBuilder<'_> {
     /// This builder's [`options`](Self::options) go to the linker, which refuses most of the
     /// compiler's.
     pub fn link(&self, objects: &[&Object]) -> Result<Program> {
-        executable(&self.context.core, objects, &self.linker_flags()?)
+        let (context, flags) = (&self.context.core, self.linker_flags()?);
+        let program = executable(context, objects, &flags)?;
+        // Intel forgets parameters on their way through a library. Unless there are options that the
+        // library should be spared, its members make the same program.
+        let has_library = objects.iter().any(|object| matches!(object.0.0.origin, Origin::Link(_)));
+        if has_library && flags.is_empty() && has_lost_parameters(&program) {
+            let members: Vec<_> = objects.iter().flat_map(|object| object.members()).collect();
+            return executable(context, &members, &flags).or(Ok(program));
+        }
+        Ok(program)
     }
 
     /// Links objects and libraries into a library, which may leave functions undefined.
@@ -79,9 +90,12 @@ impl ProgramBuilder<'_> {
 }
 
 impl Object {
-    pub(super) fn compile(context: &Arc<ContextCore>, unit: Unit) -> Result<Self> {
+    pub(super) fn compile(context: &Arc<ContextCore>, mut unit: Unit) -> Result<Self> {
         let activity = format_args!("compiling `{}` to link later", unit.source.name());
         context.require_version("clCompileProgram", activity, Version::new(1, 2))?;
+        if context.platform.name() == "rusticl" {
+            unit.source.text += &function_that_needs_spirv_1_4();
+        }
         let unit = Arc::new(unit);
         let program = unit.hand_over(context)?;
         let (raw, options) = (program.as_raw(), for_driver(&unit.flags));
@@ -118,6 +132,14 @@ impl Object {
             _ => std::slice::from_ref(self),
         }
     }
+}
+
+/// rusticl 22 gives each object the lowest version of SPIR-V that it needs, and then will not link
+/// different ones. Signed arithmetic needs the highest that it gives.
+fn function_that_needs_spirv_1_4() -> String {
+    static MADE: AtomicUsize = AtomicUsize::new(0);
+    let number = MADE.fetch_add(1, Ordering::Relaxed);
+    format!("\nint __clkit_level_{number}(int __x) {{ return __x + 1; }}\n")
 }
 
 pub(super) fn executable(
@@ -169,6 +191,14 @@ fn link(context: &Arc<ContextCore>, objects: &[&Object], flags: &[String]) -> Re
             Err(log::build_error(&name, "link", &context.devices, flags, String::new(), failure))
         }
     }
+}
+
+fn has_lost_parameters(program: &Program) -> bool {
+    let names = program.kernel_names().unwrap_or_default();
+    let kernels = names.iter().filter_map(|name| program.kernel_handle(name).ok());
+    let mut parameters =
+        kernels.flat_map(|kernel| declared_parameters(&kernel).unwrap_or_default());
+    parameters.any(|parameter| parameter.kind().is_none())
 }
 
 /// The compiled objects within `objects`, given that these can be linked in `context`.

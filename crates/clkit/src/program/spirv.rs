@@ -1,5 +1,7 @@
 //! Programs from SPIR-V.
 
+use std::collections::HashSet;
+
 use clkit_sys::Api;
 
 use super::Origin;
@@ -74,6 +76,7 @@ impl Module {
     fn read(bytes: &[u8]) -> Result<Self> {
         const MAGIC: u32 = 0x0723_0203;
         const OP_MEMORY_MODEL: u32 = 14;
+        const OP_ENTRY_POINT: u32 = 15;
         const OP_FUNCTION: u32 = 54;
         const OP_FUNCTION_END: u32 = 56;
         const MODEL_OPENCL: u32 = 2;
@@ -97,7 +100,8 @@ impl Module {
             return Err(cut_short());
         };
 
-        let (mut rest, mut models, mut in_function) = (body, None, false);
+        let (mut rest, mut models, mut ends_a_function) = (body, None, false);
+        let mut kernels_to_come = HashSet::<&u32>::new();
         while let Some(first) = rest.first() {
             let (length, opcode) = (first >> 16, first & 0xFFFF);
             let Some(([_, operands @ ..], after)) = rest.split_at_checked(length as usize) else {
@@ -105,12 +109,17 @@ impl Module {
             };
             match (opcode, operands) {
                 (OP_MEMORY_MODEL, &[addressing, memory]) => models = Some((addressing, memory)),
-                (OP_FUNCTION | OP_FUNCTION_END, _) => in_function = opcode == OP_FUNCTION,
+                (OP_ENTRY_POINT, [_, function, ..]) => kernels_to_come.extend([function]),
+                (OP_FUNCTION, [_, function, ..]) => {
+                    kernels_to_come.remove(function);
+                    ends_a_function = false;
+                }
+                (OP_FUNCTION_END, _) => ends_a_function = true,
                 _ => {}
             }
             rest = after;
         }
-        let address_bits = match models.filter(|_| !in_function).ok_or_else(cut_short)? {
+        let address_bits = match models.ok_or_else(cut_short)? {
             (1, MODEL_OPENCL) => 32,
             (2, MODEL_OPENCL) => 64,
             _ => {
@@ -118,6 +127,9 @@ impl Module {
                 return Err(malformed("is a shader for Vulkan or OpenGL, not for OpenCL", help));
             }
         };
+        if !ends_a_function || !kernels_to_come.is_empty() {
+            return Err(cut_short());
+        }
         let [_, major, minor, _] = version.to_be_bytes();
         Ok(Self { version: Version::new(major.into(), minor.into()), address_bits, words })
     }
