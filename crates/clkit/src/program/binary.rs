@@ -52,7 +52,10 @@ impl Program {
             .fetch_binaries()
             .map_err(|failure| failure.during(format_args!("reading the binaries of `{name}`")))?;
         let binary_for = |device: &Device| {
-            let found = fetched.iter().find(|(id, _)| *id == device.raw().addr());
+            // PoCL answers for a sub-device under the name of the whole.
+            let parent = |device: &Device| device.parent_device().ok().flatten();
+            let found = std::iter::successors(Some(device.clone()), parent)
+                .find_map(|device| fetched.iter().find(|(id, _)| *id == device.raw().addr()));
             let binary = found.map(|(_, binary)| binary).filter(|binary| !binary.is_empty());
             binary.cloned().ok_or_else(|| lacking(device))
         };
