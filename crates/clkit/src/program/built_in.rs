@@ -30,7 +30,7 @@ impl Context {
                     [] => "it has none; choose another device".to_owned(),
                     own => format!("it has {}", quoted_list(own)),
                 };
-                let needs = format_args!("kernel `{name}`");
+                let needs = format!("kernel `{name}`");
                 return Err(Error::unsupported(CALL, ACTIVITY, needs, device).with_help(help));
             }
         }

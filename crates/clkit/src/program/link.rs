@@ -91,7 +91,7 @@ impl ProgramBuilder<'_> {
 
 impl Object {
     pub(super) fn compile(context: &Arc<ContextCore>, mut unit: Unit) -> Result<Self> {
-        let activity = format_args!("compiling `{}` to link later", unit.source.name());
+        let activity = format!("compiling `{}` to link later", unit.source.name());
         context.require_version("clCompileProgram", activity, Version::new(1, 2))?;
         if context.platform.name() == "rusticl" {
             unit.source.text += &function_that_needs_spirv_1_4();

@@ -224,3 +224,22 @@ fn pocl_variables_that_change_a_build_are_heeded() -> Result<()> {
     assert_eq!(["-DVALUE=1 -I/usr"; 2].map(start), ["1 false"; 2]);
     Ok(())
 }
+
+#[test]
+fn a_proxy_sees_no_second_compile_for_a_hits_typedefs() -> Result<()> {
+    let proxy = Proxy::new(&[]);
+    let context = Context::new(&proxy.device())?;
+    let _cache = Cache::of(&context);
+    let calls_on_a_hit = |source: &str| {
+        context.build(source).unwrap();
+        (0..).find(|&calls| {
+            let program = context.build(source).unwrap();
+            proxy.fail_after(calls);
+            let _ = program.kernel("k");
+            !proxy.has_failed()
+        })
+    };
+    let with_typedef = "typedef int word; kernel void k(global word *out) { *out = 1; }";
+    assert_eq!(calls_on_a_hit(with_typedef), calls_on_a_hit(&writing(1)));
+    Ok(())
+}

@@ -1,7 +1,7 @@
 //! A cache that is damaged, shared or out of reach costs only time.
 
 use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -80,7 +80,8 @@ fn only_what_is_the_users_alone_is_loaded() {
         set_mode(&file, 0o666);
         assert_eq!([is_hit(context)?, is_hit(context)?], [false, true]);
         // Only root can give a file away.
-        if std::os::unix::fs::chown(&file, Some(65534), None).is_ok() {
+        let another_user = fs::metadata(&file).unwrap().uid() + 1;
+        if chown(&file, Some(another_user), None).is_ok() {
             assert_eq!([is_hit(context)?, is_hit(context)?], [false, true]);
         }
         let elsewhere = cache.0.path().join("elsewhere");
