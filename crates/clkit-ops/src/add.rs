@@ -23,8 +23,8 @@ const GROUP_SIZE: usize = 256;
 /// ```
 ///
 /// # Errors
-/// If the lengths differ, an input is write-only, `sum` is read-only, or `T` is `f64` and one of
-/// the context's devices lacks it.
+/// If the lengths differ, an input is write-only, `sum` is read-only or overlaps an input, or `T`
+/// is `f64` and one of the context's devices lacks it.
 pub fn add<T: Number>(
     queue: &Queue,
     a: &Buffer<T>,
@@ -52,6 +52,13 @@ pub fn add<T: Number>(
             sum.access()
         );
         return refuse(message, "let kernels read `a` and `b`, and write `sum`");
+    }
+
+    // Work-items would read what others write.
+    if let Some(name) =
+        [("a", a), ("b", b)].iter().find_map(|(name, input)| input.overlaps(sum).then_some(name))
+    {
+        return refuse(format!("`sum` shares elements with `{name}`"), "give it memory of its own");
     }
 
     let Add { kernel, .. } = &*queue.context().cached(|| Add::<T>::build(queue.context()))?;

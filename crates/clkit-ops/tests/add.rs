@@ -86,3 +86,16 @@ fn unsuitable_buffers_are_refused() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn slices_are_added_unless_the_sum_overlaps() {
+    on_each_driver(|context| {
+        let (queue, all) = (context.queue()?, context.buffer_from(&[1u32; 3072])?);
+        let third = |index: usize| all.slice(index * 1024..(index + 1) * 1024);
+        clkit_ops::add(&queue, &third(0)?, &third(0)?, &mut third(2)?)?;
+        assert_eq!(queue.read(&all.slice(2047..2049)?)?, [1, 2]);
+        let error = clkit_ops::add(&queue, &third(0)?, &third(1)?, &mut third(1)?).unwrap_err();
+        assert_mentions(error, &["`sum` shares elements with `b`"]);
+        Ok(())
+    });
+}

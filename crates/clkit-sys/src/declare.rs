@@ -71,6 +71,14 @@ macro_rules! declare {
                 )*}
             }
 
+            /// The address of the function of this name, if the table has it.
+            pub fn address_of(&self, name: &str) -> Option<*mut c_void> {
+                match name {
+                    $(stringify!($name) => self.$name.map(|function| function as *mut c_void),)*
+                    _ => None,
+                }
+            }
+
             /// This table without the functions that came after `release`.
             ///
             /// A loader exports them all, and jumps past the end of an older driver's table.

@@ -3,6 +3,10 @@
  *   -DMAJOR=1 -DMINOR=1   offer only this version; a later function aborts
  *   -DICD2                work only through cl_khr_icd 2.0
  *   -DSKIP_LAUNCHES       report success for launches, and run none
+ *   -DDISCRETE            claim to be a GPU with memory of its own
+ *   -DMEMORY=BYTES        have only this much memory for buffers
+ *   -DNO_PINNING          refuse buffers in host memory
+ *   -DNO_IMAGES           claim to have no images
  *
  * Open it directly: its objects are PoCL's, so a loader would send later calls straight there. */
 #define CL_TARGET_OPENCL_VERSION 300
@@ -27,6 +31,7 @@ static struct { void *dispatch, *dispatch_data; } platform = {&table, NULL};
 
 /* References held, events made so far, and how many calls remain until one fails. */
 static atomic_long live, events, fuse = -1;
+static atomic_size_t allocated;
 
 long proxy_live_objects(long unused) { return live; }
 long proxy_events_made(long unused) { return events; }
@@ -72,6 +77,8 @@ COUNTED(cl_mem, MemObject)
 COUNTED(cl_program, Program)
 COUNTED(cl_kernel, Kernel)
 COUNTED(cl_event, Event)
+COUNTED(cl_sampler, Sampler)
+COUNTED(cl_device_id, Device)
 
 CREATE(cl_context, clCreateContext,
        (const cl_context_properties *ours, cl_uint n, const cl_device_id *devices,
@@ -86,6 +93,33 @@ CREATE(cl_command_queue, clCreateCommandQueueWithProperties,
        (c, d, list, status))
 CREATE(cl_mem, clCreateBuffer, (cl_context c, cl_mem_flags f, size_t n, void *host, cl_int *status),
        (c, f, n, host, status))
+CREATE(cl_mem, clCreateSubBuffer, (cl_mem m, cl_mem_flags f, cl_uint kind, const void *region, cl_int *status),
+       (m, f, kind, region, status))
+CREATE(cl_mem, clCreateImage,
+       (cl_context c, cl_mem_flags f, const cl_image_format *format, const cl_image_desc *shape, void *host,
+        cl_int *status),
+       (c, f, format, shape, host, status))
+CREATE(cl_mem, clCreateImage2D,
+       (cl_context c, cl_mem_flags f, const cl_image_format *format, size_t width, size_t height, size_t pitch,
+        void *host, cl_int *status),
+       (c, f, format, width, height, pitch, host, status))
+CREATE(cl_mem, clCreateImage3D,
+       (cl_context c, cl_mem_flags f, const cl_image_format *format, size_t width, size_t height, size_t depth,
+        size_t rows, size_t slices, void *host, cl_int *status),
+       (c, f, format, width, height, depth, rows, slices, host, status))
+CREATE(cl_sampler, clCreateSampler, (cl_context c, cl_bool unit, cl_uint edge, cl_uint filter, cl_int *status),
+       (c, unit, edge, filter, status))
+CREATE(cl_sampler, clCreateSamplerWithProperties, (cl_context c, const cl_sampler_properties *list, cl_int *status),
+       (c, list, status))
+CREATE(cl_event, clCreateUserEvent, (cl_context c, cl_int *status), (c, status))
+CREATE(cl_program, clCreateProgramWithBinary,
+       (cl_context c, cl_uint n, const cl_device_id *devices, const size_t *lengths, const unsigned char **binaries,
+        cl_int *statuses, cl_int *status),
+       (c, n, devices, lengths, binaries, statuses, status))
+CREATE(cl_program, clLinkProgram,
+       (cl_context c, cl_uint n, const cl_device_id *devices, const char *options, cl_uint count,
+        const cl_program *inputs, void (*notify)(cl_program, void *), void *data, cl_int *status),
+       (c, n, devices, options, count, inputs, notify, data, status))
 CREATE(cl_program, clCreateProgramWithSource,
        (cl_context c, cl_uint n, const char **texts, const size_t *lengths, cl_int *status),
        (c, n, texts, lengths, status))
@@ -100,6 +134,15 @@ ENQUEUE(clEnqueueWriteBuffer,
 ENQUEUE(clEnqueueFillBuffer,
         (cl_command_queue q, cl_mem m, const void *fill, size_t width, size_t at, size_t n, LINKS),
         (q, m, fill, width, at, n, PASS_LINKS))
+ENQUEUE(clEnqueueCopyBuffer, (cl_command_queue q, cl_mem a, cl_mem b, size_t from, size_t to, size_t n, LINKS),
+        (q, a, b, from, to, n, PASS_LINKS))
+ENQUEUE(clEnqueueCopyImageToBuffer,
+        (cl_command_queue q, cl_mem a, cl_mem b, const size_t *from, const size_t *size, size_t to, LINKS),
+        (q, a, b, from, size, to, PASS_LINKS))
+ENQUEUE(clEnqueueSVMMemFill, (cl_command_queue q, void *svm, const void *fill, size_t width, size_t n, LINKS),
+        (q, svm, fill, width, n, PASS_LINKS))
+ENQUEUE(clEnqueueSVMUnmap, (cl_command_queue q, void *svm, LINKS), (q, svm, PASS_LINKS))
+ENQUEUE(clEnqueueBarrierWithWaitList, (cl_command_queue q, LINKS), (q, PASS_LINKS))
 ENQUEUE(clEnqueueUnmapMemObject, (cl_command_queue q, cl_mem m, void *mapped, LINKS),
         (q, m, mapped, PASS_LINKS))
 ENQUEUE(clEnqueueMarkerWithWaitList, (cl_command_queue q, LINKS), (q, PASS_LINKS))
@@ -139,6 +182,17 @@ static cl_int my_clGetDeviceInfo(cl_device_id device, INFO) {
                      : VERSION == 12 ? CL_DEVICE_PRINTF_BUFFER_SIZE
                                      : CL_UINT_MAX;
     if (name > newest) return CL_INVALID_VALUE;
+#ifdef DISCRETE
+    if (name == CL_DEVICE_TYPE && value) return *(cl_device_type *)value = CL_DEVICE_TYPE_GPU, CL_SUCCESS;
+    if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && value) return *(cl_bool *)value = CL_FALSE, CL_SUCCESS;
+#endif
+#ifdef MEMORY
+    if ((name == CL_DEVICE_GLOBAL_MEM_SIZE || name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) && value)
+        return *(cl_ulong *)value = MEMORY, CL_SUCCESS;
+#endif
+#ifdef NO_IMAGES
+    if (name == CL_DEVICE_IMAGE_SUPPORT && value) return *(cl_bool *)value = CL_FALSE, CL_SUCCESS;
+#endif
     if (name == CL_DEVICE_VERSION) return answer(VERSION_TEXT(MAJOR, MINOR), size, value, size_out);
     return pocl->clGetDeviceInfo(device, PASS_INFO);
 }
@@ -170,6 +224,45 @@ static void *my_clEnqueueMapBuffer(cl_command_queue q, cl_mem m, cl_bool block, 
     return mapped;
 }
 
+static void give_back(cl_mem buffer, void *bytes) { allocated -= (size_t)bytes; }
+
+static cl_mem allocate(cl_context context, cl_mem_flags flags, size_t bytes, void *host, cl_int *status) {
+    *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+#ifdef NO_PINNING
+    if (flags & CL_MEM_ALLOC_HOST_PTR) return NULL;
+#endif
+#ifdef MEMORY
+    if (allocated + bytes > MEMORY) return NULL;
+#endif
+    cl_mem buffer = my_clCreateBuffer(context, flags, bytes, host, status);
+    if (!buffer) return NULL;
+    allocated += bytes;
+    pocl->clSetMemObjectDestructorCallback(buffer, give_back, (void *)bytes);
+    return buffer;
+}
+
+static void *my_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_uint alignment) {
+    void *svm = pocl->clSVMAlloc(context, flags, bytes, alignment);
+    live += svm != NULL;
+    return svm;
+}
+
+static void my_clSVMFree(cl_context context, void *svm) {
+    live--;
+    pocl->clSVMFree(context, svm);
+}
+
+static cl_int my_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *list,
+                                    cl_uint capacity, cl_device_id *devices, cl_uint *count) {
+    cl_int status = pocl->clCreateSubDevices(device, list, capacity, devices, count);
+    if (status == CL_SUCCESS && devices) live += capacity;
+    return status;
+}
+
+static cl_int my_clEnqueueBarrier(cl_command_queue queue) {
+    return my_clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL);
+}
+
 static cl_int my_clEnqueueMarker(cl_command_queue queue, cl_event *event) {
     return event ? my_clEnqueueMarkerWithWaitList(queue, 0, NULL, event) : CL_INVALID_VALUE;
 }
@@ -199,7 +292,12 @@ static cl_int launch(cl_command_queue q, cl_kernel k, cl_uint n, const size_t *o
     X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) X(clWaitForEvents) X(clRetainEvent) \
     X(clReleaseEvent) X(clFlush) X(clFinish) X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) \
     X(clEnqueueFillBuffer) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueMarker) \
-    X(clEnqueueWaitForEvents) X(clEnqueueMarkerWithWaitList) X(clEnqueueNDRangeKernel)
+    X(clEnqueueWaitForEvents) X(clEnqueueMarkerWithWaitList) X(clEnqueueNDRangeKernel) \
+    X(clRetainSampler) X(clReleaseSampler) X(clRetainDevice) X(clReleaseDevice) X(clCreateSubDevices) \
+    X(clCreateSubBuffer) X(clCreateImage) X(clCreateImage2D) X(clCreateImage3D) X(clCreateSampler) \
+    X(clCreateSamplerWithProperties) X(clCreateUserEvent) X(clCreateProgramWithBinary) X(clLinkProgram) \
+    X(clEnqueueCopyBuffer) X(clEnqueueCopyImageToBuffer) X(clEnqueueSVMMemFill) X(clEnqueueSVMUnmap) \
+    X(clEnqueueBarrier) X(clEnqueueBarrierWithWaitList) X(clSVMAlloc) X(clSVMFree)
 #define FORWARDED(X) \
     X(clGetProgramBuildInfo) X(clGetKernelArgInfo) X(clGetEventInfo) X(clGetEventProfilingInfo) \
     X(clSetEventCallback)
@@ -214,6 +312,7 @@ __attribute__((constructor)) static void start(void) {
 #define REPLACE(name) table.name = my_##name;
     REPLACED(REPLACE)
     table.clEnqueueNDRangeKernel = launch;
+    table.clCreateBuffer = allocate;
 
     size_t slots = sizeof table / sizeof(void *);
     size_t first_too_new = VERSION == 10   ? SLOT(clSetEventCallback)

@@ -6,7 +6,7 @@ mod built;
 mod process;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use built::{Proxy, Vendors};
 use clkit::{Context, Device, Driver, Selector};
@@ -32,12 +32,16 @@ pub fn device_of(library: impl AsRef<Path>) -> Device {
         })
 }
 
-/// Runs `test` with a new context on each real driver, or on each library that
-/// `CLKIT_TEST_DRIVERS` lists as `PATH` would.
-pub fn on_each_driver(test: impl Fn(&Context) -> clkit::Result<()>) {
+/// The libraries of the real drivers, or else those that `CLKIT_TEST_DRIVERS` lists as `PATH` would.
+pub fn drivers() -> Vec<PathBuf> {
     let listed = std::env::var_os("CLKIT_TEST_DRIVERS");
     let libraries = listed.unwrap_or_else(|| OsString::from([POCL, RUSTICL, OCLGRIND].join(":")));
-    for library in std::env::split_paths(&libraries) {
+    std::env::split_paths(&libraries).collect()
+}
+
+/// Runs `test` with a new context on each of the [`drivers`].
+pub fn on_each_driver(test: impl Fn(&Context) -> clkit::Result<()>) {
+    for library in drivers() {
         // Shown only if the test fails.
         println!("on {}", library.display());
         Context::new(&device_of(library)).and_then(|context| test(&context)).unwrap();

@@ -3,30 +3,36 @@
 use std::ffi::c_void;
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::{Bound, RangeBounds};
 use std::ptr::{null, null_mut};
-use std::sync::{Arc, Mutex};
+use std::sync::OnceLock;
 
 use bytemuck::Pod;
 use clkit_sys::{Api, cl};
 
-use crate::context::ContextCore;
-use crate::ffi::{Handle, call, create, lock};
-use crate::ordering::{History, Links};
-use crate::queue::QueueCore;
-use crate::streak::Stamp;
-use crate::types::short_name;
-use crate::{Code, Context, Error, ErrorKind, Result, Version};
+use crate::ffi::{Handle, Raw, call, create};
+use crate::history::Chore;
+use crate::memory::sealed::{self, Object, Parts};
+use crate::memory::{Memory, Plan, zeroed_vec};
+use crate::transfer::Share;
+use crate::{Code, Context, DeviceMemory, Error, Result, Version, callback};
 
-/// An array of `T` in a context's memory.
+/// An array of `T` in a context's memory, or a [slice](Self::slice) of one.
 ///
 /// `T` is any [`Pod`]: a number, a [vector](crate::vector), an array, or a `#[repr(C)]` struct.
 /// Dropping a buffer that commands still use is fine: it is freed after them.
 pub struct Buffer<T> {
-    pub(crate) memory: Memory,
+    pub(crate) core: BufferCore,
     element: PhantomData<T>,
 }
 
-/// What kernels may do with a buffer. The host may always read and write it.
+pub(crate) struct BufferCore {
+    /// What kernels get for a slice. Transfers need none, and so need no alignment.
+    sub_buffer: OnceLock<Handle>,
+    pub memory: Memory,
+}
+
+/// What kernels may do with a buffer or an image. The host may always read and write it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Access {
@@ -39,6 +45,21 @@ pub enum Access {
     WriteOnly,
 }
 
+impl Access {
+    pub(crate) fn flag(self) -> cl::cl_mem_flags {
+        match self {
+            Self::ReadWrite => cl::CL_MEM_READ_WRITE,
+            Self::ReadOnly => cl::CL_MEM_READ_ONLY,
+            Self::WriteOnly => cl::CL_MEM_WRITE_ONLY,
+        }
+    }
+
+    pub(crate) fn in_flags(flags: cl::cl_mem_flags) -> Self {
+        let limited = [Self::ReadOnly, Self::WriteOnly];
+        limited.into_iter().find(|access| flags & access.flag() != 0).unwrap_or_default()
+    }
+}
+
 /// Options for a new [`Buffer`], from [`Context::buffer_builder`].
 #[derive(Clone, Debug)]
 #[must_use]
@@ -46,6 +67,7 @@ pub struct BufferBuilder<'a> {
     context: &'a Context,
     access: Access,
     name: Option<String>,
+    in_host_memory: bool,
 }
 
 impl Context {
@@ -61,7 +83,12 @@ impl Context {
 
     /// Starts a buffer with options.
     pub fn buffer_builder(&self) -> BufferBuilder<'_> {
-        BufferBuilder { context: self, access: Access::default(), name: None }
+        BufferBuilder {
+            context: self,
+            access: Access::default(),
+            name: None,
+            in_host_memory: false,
+        }
     }
 }
 
@@ -76,40 +103,89 @@ impl BufferBuilder<'_> {
         Self { name: Some(name.into()), ..self }
     }
 
+    /// Whether to keep it in memory that the host can reach (`CL_MEM_ALLOC_HOST_PTR`), which an
+    /// integrated GPU [maps](crate::Queue::map) with no copy. The default is not to.
+    pub fn in_host_memory(self, in_host_memory: bool) -> Self {
+        Self { in_host_memory, ..self }
+    }
+
     /// Makes a buffer of `len` zeros.
     pub fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
-        let mut memory = self.plan::<T>(len)?;
-        let context = &self.context.core;
-        if context.runtime().api.clEnqueueFillBuffer.is_none()
-            || context.version() < Version::new(1, 2)
-        {
+        let plan = self.plan::<T>(len)?;
+        if !self.context.core.can_fill() {
             return self.copy_of(&zeroed_vec(len)?);
         }
         // SAFETY: there is no host memory to read.
-        unsafe { memory.allocate(0, memory.bytes, null())? };
-        lock(&memory.history).needs_zeroing = memory.bytes > 0;
-        Ok(Buffer { memory, element: PhantomData })
+        let memory = unsafe { plan.allocate(self.placement(), 0, null())? };
+        memory.history().chore = (memory.bytes > 0).then_some(Chore::Zero);
+        Ok(Buffer::of(memory))
     }
 
     /// Makes a buffer that holds a copy of `data`.
     pub fn copy_of<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
-        let mut memory = self.plan::<T>(data.len())?;
-        // SAFETY: `data` is this many bytes long, and is copied before the call returns.
-        unsafe { memory.allocate(cl::CL_MEM_COPY_HOST_PTR, memory.bytes, data.as_ptr().cast())? };
-        Ok(Buffer { memory, element: PhantomData })
+        let (context, plan) = (self.context, self.plan::<T>(data.len())?);
+        // With several devices, there is no telling which will want it.
+        if !self.in_host_memory
+            && context.devices().len() == 1
+            && let Some(mut crew) = context.crew(0, plan.bytes, Share::ALL)
+        {
+            // SAFETY: there is no host memory to read.
+            let memory = unsafe { plan.allocate(0, 0, null())? };
+            crew.upload(&memory, bytemuck::cast_slice(data))?;
+            return Ok(Buffer::of(memory));
+        }
+        let flags = self.placement() | cl::CL_MEM_COPY_HOST_PTR;
+        // SAFETY: `data` is as long as planned, and is copied before the call returns.
+        unsafe { plan.allocate(flags, 0, data.as_ptr().cast()) }.map(Buffer::of)
     }
 
-    fn plan<T>(&self, len: usize) -> Result<Memory> {
+    /// Makes a buffer that lives in `owner`'s elements (`CL_MEM_USE_HOST_PTR`), such as a mapped
+    /// file's, which spares a device that shares the host's memory a copy. `owner` is dropped with
+    /// the buffer. This needs OpenCL 1.1.
+    ///
+    /// Kernels count on a buffer's [alignment](crate::Device::mem_base_addr_align), so elements
+    /// that lack it, as a `Vec`'s mostly do, are copied after all.
+    pub fn wrap<T: Pod>(&self, owner: impl AsMut<[T]> + Send + 'static) -> Result<Buffer<T>> {
+        let (context, call) = (&self.context.core, "clSetMemObjectDestructorCallback");
+        context.require_version(call, "wrapping the host's memory", Version::new(1, 1))?;
+        // A `Vec` of one keeps it in place, and unlike a `Box` claims no sole access when it moves.
+        let mut owner = vec![owner];
+        let data = owner[0].as_mut();
+        if context.misaligned(data.as_ptr().addr())?.is_some() {
+            return self.copy_of(data);
+        }
+        let (plan, flags) = (self.plan::<T>(data.len())?, cl::CL_MEM_USE_HOST_PTR);
+        // SAFETY: `data` is as long as planned, and its owner is kept, untouched, until the driver
+        // has let go of it.
+        let buffer = Buffer::of(unsafe { plan.allocate(flags, 0, data.as_mut_ptr().cast())? });
+        buffer.on_release(move || drop(owner))?;
+        Ok(buffer)
+    }
+
+    fn placement(&self) -> cl::cl_mem_flags {
+        if self.in_host_memory { cl::CL_MEM_ALLOC_HOST_PTR } else { 0 }
+    }
+
+    fn plan<T>(&self, len: usize) -> Result<Plan<'_>> {
         let noun =
             self.name.as_ref().map_or("a buffer".to_owned(), |name| format!("buffer `{name}`"));
-        Memory::plan::<T>(&self.context.core, &noun, len, self.access)
+        Plan::new::<T>(&self.context.core, &noun, len, self.access)
     }
 }
 
 impl<T> Buffer<T> {
+    pub(crate) fn of(memory: Memory) -> Self {
+        Self { core: BufferCore { sub_buffer: OnceLock::new(), memory }, element: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) fn memory(&self) -> &Memory {
+        &self.core.memory
+    }
+
     /// How many elements it holds.
     pub fn len(&self) -> usize {
-        self.memory.len
+        self.memory().len
     }
 
     /// Whether it holds none. A kernel gets an empty buffer as a null pointer.
@@ -119,147 +195,122 @@ impl<T> Buffer<T> {
 
     /// What kernels may do with it.
     pub fn access(&self) -> Access {
-        self.memory.access
+        self.memory().access
+    }
+
+    /// The elements in `range`, as a buffer that shares this one's memory and keeps it alive.
+    ///
+    /// Any range can be transferred, copied, filled or mapped. A kernel gets it as a sub-buffer,
+    /// which must start at a multiple of the device's
+    /// [alignment](crate::Device::mem_base_addr_align). Commands on slices are ordered as if each
+    /// were on the whole buffer.
+    ///
+    /// ```
+    /// # let context = clkit::Context::new(&clkit::Device::best()?)?;
+    /// # let queue = context.queue()?;
+    /// let buffer = context.buffer::<i32>(5)?;
+    /// queue.write(&mut buffer.slice(1..3)?, &[7, 8])?;
+    /// assert_eq!(queue.read(&buffer.slice(2..)?)?, [8, 0, 0]);
+    /// # Ok::<(), clkit::Error>(())
+    /// ```
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Self> {
+        let start = match range.start_bound() {
+            Bound::Included(&start) => start as u128,
+            Bound::Excluded(&before) => before as u128 + 1,
+            Bound::Unbounded => 0,
+        };
+        let end = match range.end_bound() {
+            Bound::Included(&last) => last as u128 + 1,
+            Bound::Excluded(&end) => end as u128,
+            Bound::Unbounded => self.len() as u128,
+        };
+        if start > end || end > self.len() as u128 {
+            let message = format!("{start}..{end} is not a range of {}", self.memory());
+            return Err(Error::usage(Code::CL_INVALID_VALUE, "clCreateSubBuffer", message)
+                .with_help(format!("give a range within 0..{}", self.len())));
+        }
+        Ok(Self::of(self.memory().part(start as usize..end as usize, size_of::<T>())))
+    }
+
+    /// Whether the two share any element, as slices of one buffer can.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.memory().overlaps(other.memory())
+    }
+
+    /// Has `callback` called once the driver has freed the memory, on any thread. It must not call
+    /// OpenCL. This needs OpenCL 1.1.
+    pub fn on_release(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
+        let memory = self.memory();
+        if memory.raw().is_null() {
+            callback();
+            return Ok(());
+        }
+        // SAFETY: the buffer is live, and the driver calls back once.
+        unsafe {
+            callback::on_destruction(callback, |function, data| {
+                let runtime = memory.context().runtime();
+                call!(runtime, clSetMemObjectDestructorCallback(memory.raw(), function, data))
+            })
+        }
+        .map_err(|failure| failure.during(format_args!("watching for the release of {memory}")))
+    }
+}
+
+impl BufferCore {
+    /// The object that stands for just these elements; null if there are none.
+    #[inline]
+    pub fn object(&self) -> Result<cl::cl_mem> {
+        if self.memory.is_whole() { Ok(self.memory.raw()) } else { self.sub_buffer() }
+    }
+
+    fn sub_buffer(&self) -> Result<cl::cl_mem> {
+        match self.sub_buffer.get() {
+            Some(sub_buffer) => Ok(sub_buffer.raw()),
+            None if self.memory.bytes == 0 => Ok(null_mut()),
+            None => {
+                let made = self.make_sub_buffer()?;
+                Ok(self.sub_buffer.get_or_init(|| made).raw())
+            }
+        }
+    }
+
+    #[cold]
+    fn make_sub_buffer(&self) -> Result<Handle> {
+        let memory = &self.memory;
+        let context = memory.context();
+        // Not every driver checks this, and some then crash.
+        if let Some((device, alignment)) = context.misaligned(memory.offset)? {
+            let message = format!(
+                "{memory} start at byte {}, but on `{}` a sub-buffer starts at a multiple of {alignment}",
+                memory.offset,
+                device.name()
+            );
+            let help = "start the slice at such a multiple, or give the kernel the whole buffer and an offset";
+            let code = Code::CL_MISALIGNED_SUB_BUFFER_OFFSET;
+            return Err(Error::usage(code, "clCreateSubBuffer", message).with_help(help));
+        }
+        let region = cl::cl_buffer_region { origin: memory.offset, size: memory.bytes };
+        let (runtime, region) = (context.runtime(), (&raw const region).cast::<c_void>());
+        let (flags, kind) = (memory.access.flag(), cl::CL_BUFFER_CREATE_TYPE_REGION);
+        // SAFETY: the region is within the buffer. The new reference is ours.
+        unsafe {
+            create!(runtime, clCreateSubBuffer(memory.raw(), flags, kind, region))
+                .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseMemObject))
+        }
+        .map_err(|failure| failure.during(format_args!("making a sub-buffer of {memory}")))
+    }
+}
+
+impl<T> DeviceMemory for Buffer<T> {}
+
+impl<T> sealed::DeviceMemory for Buffer<T> {
+    fn parts(&self) -> Parts<'_> {
+        Parts { memory: self.memory(), object: Object::Handle(Raw(self.memory().raw())) }
     }
 }
 
 impl<T> fmt::Debug for Buffer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Buffer({}, {:?})", self.memory, self.access())
+        write!(f, "Buffer({}, {:?})", self.memory(), self.access())
     }
-}
-
-/// An allocation, without its element type. It displays as "buffer `a` of 4 `f32`".
-pub(crate) struct Memory {
-    /// `None` while it is empty, as OpenCL has no empty buffers.
-    pub handle: Option<Handle>,
-    pub history: Mutex<History>,
-    pub stamp: Stamp,
-    pub context: Arc<ContextCore>,
-    pub len: usize,
-    pub bytes: usize,
-    pub access: Access,
-    description: String,
-}
-
-impl Memory {
-    /// Checks that `len` elements fit one of the devices, and allocates nothing yet.
-    pub fn plan<T>(
-        context: &Arc<ContextCore>,
-        noun: &str,
-        len: usize,
-        access: Access,
-    ) -> Result<Self> {
-        let description = format!("{noun} of {len} `{}`", short_name(std::any::type_name::<T>()));
-        let wanted = len as u128 * size_of::<T>() as u128;
-        // OpenCL refuses only what no device could hold.
-        let (mut limit, mut roomiest) = (0, "");
-        for device in &context.devices {
-            (limit, roomiest) =
-                (device.max_mem_alloc_size()?.min(isize::MAX as u64), device.name())
-                    .max((limit, roomiest));
-        }
-        if wanted > limit.into() {
-            let message = format!(
-                "{description} takes {wanted} bytes, but `{roomiest}` allows {limit} in one allocation"
-            );
-            let help = format!(
-                "split it into pieces of at most {} elements",
-                limit / size_of::<T>() as u64
-            );
-            return Err(Error::usage(Code::CL_INVALID_BUFFER_SIZE, "clCreateBuffer", message)
-                .with_help(help));
-        }
-        let (context, bytes) = (Arc::clone(context), wanted as usize);
-        Ok(Self {
-            handle: None,
-            history: Mutex::default(),
-            stamp: Stamp::default(),
-            context,
-            len,
-            bytes,
-            access,
-            description,
-        })
-    }
-
-    /// # Safety
-    /// `host` must be what `flags` ask for: null, or `bytes` readable bytes.
-    pub unsafe fn allocate(
-        &mut self,
-        flags: cl::cl_mem_flags,
-        bytes: usize,
-        host: *const c_void,
-    ) -> Result<()> {
-        if bytes == 0 {
-            return Ok(());
-        }
-        let flags = flags
-            | match self.access {
-                Access::ReadWrite => cl::CL_MEM_READ_WRITE,
-                Access::ReadOnly => cl::CL_MEM_READ_ONLY,
-                Access::WriteOnly => cl::CL_MEM_WRITE_ONLY,
-            };
-        let runtime = self.context.runtime();
-        // SAFETY: the caller vouches for `host`. The new reference is ours.
-        let handle = unsafe {
-            create!(
-                runtime,
-                clCreateBuffer(self.context.handle.raw(), flags, bytes, host.cast_mut())
-            )
-            .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseMemObject))
-        };
-        self.handle =
-            Some(handle.map_err(|failure| failure.during(format_args!("allocating {self}")))?);
-        Ok(())
-    }
-
-    #[inline]
-    pub fn raw(&self) -> cl::cl_mem {
-        self.handle.as_ref().map_or(null_mut(), Handle::raw)
-    }
-
-    pub fn enqueue_zeroing(
-        &self,
-        queue: &QueueCore,
-        Links { count, waits, event }: Links,
-    ) -> Result<()> {
-        // CPU drivers fill one pattern at a time, so use the widest that divides the size.
-        static ZEROS: crate::vector::UInt4 = crate::vector::UInt4::new([0; 4]);
-        let width = 1 << self.bytes.trailing_zeros().min(size_of_val(&ZEROS).ilog2());
-        let pattern = (&raw const ZEROS).cast();
-        // SAFETY: the pattern is at least `width` bytes long, and the range is the whole buffer.
-        unsafe {
-            call!(
-                queue.runtime(),
-                clEnqueueFillBuffer(
-                    queue.raw(),
-                    self.raw(),
-                    pattern,
-                    width,
-                    0,
-                    self.bytes,
-                    count,
-                    waits,
-                    event
-                )
-            )
-        }
-        .map_err(|failure| failure.during(format_args!("zeroing {self}")))
-    }
-}
-
-impl fmt::Display for Memory {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.description)
-    }
-}
-
-/// `len` zeros, or an error where `vec!` would end the process.
-pub(crate) fn zeroed_vec<T: Pod>(len: usize) -> Result<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(len).map_err(|()| {
-        let message =
-            format!("the host has no room for {len} `{}`", short_name(std::any::type_name::<T>()));
-        Error::new(ErrorKind::Driver, Code::CL_OUT_OF_HOST_MEMORY, "alloc_zeroed", message)
-    })
 }

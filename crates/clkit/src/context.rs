@@ -2,14 +2,17 @@
 
 use std::any::Any;
 use std::fmt;
-use std::ptr::null_mut;
+
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use clkit_sys::{Api, cl};
 
+use crate::callback::{self, ErrorLine};
 use crate::error::quoted_list;
-use crate::ffi::{Handle, Runtime, create, lock};
+use crate::ffi::{Handle, Runtime, call, create, lock};
+use crate::transfer::Pool;
 use crate::{Code, Device, DeviceType, Error, Platform, Result, Selector, Version};
 
 /// One or more devices of one platform, from which queues, programs and buffers are made.
@@ -20,6 +23,8 @@ pub struct Context {
     pub(crate) core: Arc<ContextCore>,
     /// Kept apart from the core, which what is cached here refers to in its turn.
     cache: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
+    /// Likewise. A new limit brings a new pool.
+    pub(crate) pool: Arc<Mutex<Arc<Pool>>>,
 }
 
 /// What every object made from a context keeps alive.
@@ -30,6 +35,12 @@ pub(crate) struct ContextCore {
     pub devices: Vec<Device>,
     /// How many queues the user holds.
     pub queue_count: AtomicUsize,
+    /// How many user events could yet hold commands up, or call them off.
+    pub open_gates: AtomicUsize,
+    /// `None` if it was made elsewhere.
+    errors: Option<ErrorLine>,
+    /// The most bytes that a device allows in one allocation, and that device's position.
+    roomiest: OnceLock<(u64, usize)>,
 }
 
 impl Context {
@@ -67,8 +78,9 @@ impl Context {
         let runtime = platform.runtime();
         let properties = [cl::CL_CONTEXT_PLATFORM, platform.raw().expose_provenance() as isize, 0];
         let ids: Vec<_> = distinct.iter().map(Device::raw).collect();
-        // SAFETY: the properties end in 0 and the devices are the platform's. The new reference
-        // is ours.
+        let errors = ErrorLine::new();
+        // SAFETY: the properties end in 0, the devices are the platform's, and the key is the
+        // callback's own. The new reference is ours.
         let handle = unsafe {
             create!(
                 runtime,
@@ -76,8 +88,8 @@ impl Context {
                     properties.as_ptr(),
                     ids.len() as u32,
                     ids.as_ptr(),
-                    None,
-                    null_mut()
+                    Some(ErrorLine::report),
+                    errors.key()
                 )
             )
             .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseContext))
@@ -88,13 +100,21 @@ impl Context {
                 quoted_list(distinct.iter().map(Device::name))
             ))
         })?;
+        Ok(Self::of(handle, distinct, Some(errors)))
+    }
+
+    /// `devices` must not be empty.
+    pub(crate) fn of(handle: Handle, devices: Vec<Device>, errors: Option<ErrorLine>) -> Self {
         let core = ContextCore {
             handle,
-            platform: platform.clone(),
-            devices: distinct,
+            platform: devices[0].platform().clone(),
+            devices,
             queue_count: AtomicUsize::new(0),
+            open_gates: AtomicUsize::new(0),
+            errors,
+            roomiest: OnceLock::new(),
         };
-        Ok(Self { core: Arc::new(core), cache: Arc::default() })
+        Self { core: Arc::new(core), cache: Arc::default(), pool: Arc::default() }
     }
 
     /// A context on the best device of this type, and on the others like it on its platform.
@@ -115,6 +135,39 @@ impl Context {
     /// Its first device, which is the one that [`queue`](Self::queue) uses.
     pub fn device(&self) -> &Device {
         &self.core.devices[0]
+    }
+
+    /// Has `callback` hear the driver's own words on errors in this context, in place of any
+    /// earlier callback. They often say more than a code, and some come long after the call at fault.
+    ///
+    /// It runs on any thread, inside the driver, and must not call OpenCL. Not every driver reports.
+    ///
+    /// # Errors
+    /// If the context came [from a raw handle](Self::from_raw), as only its maker can listen.
+    pub fn on_error(&self, callback: impl Fn(&str) + Send + Sync + 'static) -> Result<()> {
+        let line = self.core.errors.as_ref().ok_or_else(|| {
+            let message = "this context was made elsewhere, and reports to its maker";
+            Error::usage(Code::CL_INVALID_OPERATION, "clCreateContext", message)
+                .with_help("give the callback to the code that made it")
+        })?;
+        line.connect(Arc::new(callback));
+        Ok(())
+    }
+
+    /// Has `callback` called once the driver has destroyed the context, on any thread. It must not
+    /// call OpenCL. This needs OpenCL 3.0.
+    pub fn on_release(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
+        let handle = &self.core.handle;
+        // SAFETY: the context is live, and the driver calls back once.
+        unsafe {
+            callback::on_destruction(callback, |function, data| {
+                call!(
+                    handle.runtime(),
+                    clSetContextDestructorCallback(handle.raw(), function, data)
+                )
+            })
+        }
+        .map_err(|failure| failure.during("watching for the release of a context"))
     }
 
     /// The context's one value of type `T`, made by `make` on first use and dropped with the
@@ -152,6 +205,40 @@ impl ContextCore {
     /// The newest version that the platform and all the devices have.
     pub fn version(&self) -> Version {
         self.devices.iter().map(Device::version).fold(self.platform.version(), Version::min)
+    }
+
+    pub fn can_fill(&self) -> bool {
+        self.runtime().api.clEnqueueFillBuffer.is_some() && self.version() >= Version::new(1, 2)
+    }
+
+    pub fn has_open_gates(&self) -> bool {
+        self.open_gates.load(SeqCst) > 0
+    }
+
+    /// A device on which no buffer may start at `address`, and the bytes that it aligns buffers to.
+    pub fn misaligned(&self, address: usize) -> Result<Option<(&Device, usize)>> {
+        for device in &self.devices {
+            let alignment = (device.mem_base_addr_align()? as usize / 8).max(1);
+            if !address.is_multiple_of(alignment) {
+                return Ok(Some((device, alignment)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The most bytes that any device allows in one allocation, and that device.
+    pub fn largest_allocation(&self) -> Result<(u64, &Device)> {
+        let (bytes, position) = match self.roomiest.get() {
+            Some(&known) => known,
+            None => {
+                let mut roomiest = (0, 0);
+                for (position, device) in self.devices.iter().enumerate() {
+                    roomiest = roomiest.max((device.max_mem_alloc_size()?, position));
+                }
+                *self.roomiest.get_or_init(|| roomiest)
+            }
+        };
+        Ok((bytes.min(isize::MAX as u64), &self.devices[position]))
     }
 
     /// Refuses `activity` unless every device has what it `needs`.
@@ -197,11 +284,16 @@ impl ContextCore {
         call: &'static str,
         object: impl FnOnce() -> String,
     ) -> Result<()> {
-        if std::ptr::eq(self, owner) {
-            return Ok(());
+        #[cold]
+        fn foreign(call: &'static str, object: impl FnOnce() -> String) -> Error {
+            Error::usage(
+                Code::CL_INVALID_CONTEXT,
+                call,
+                format!("{} belongs to another context than the queue", object()),
+            )
         }
-        let message = format!("{} belongs to another context than the queue", object());
-        Err(Error::usage(Code::CL_INVALID_CONTEXT, call, message))
+
+        if std::ptr::eq(self, owner) { Ok(()) } else { Err(foreign(call, object)) }
     }
 }
 

@@ -93,6 +93,17 @@ macro_rules! create {
     }};
 }
 
+/// Calls a `clEnqueue*` function, supplying its queue and its `Links`. Unsafe to expand.
+macro_rules! enqueue {
+    ($queue:expr, $links:expr, $function:ident($($argument:expr),* $(,)?)) => {{
+        let $crate::ordering::Links { count, waits, event } = $links;
+        $crate::ffi::call!(
+            $queue.runtime(),
+            $function($queue.raw(), $($argument,)* count, waits, event)
+        )
+    }};
+}
+
 /// Calls a `clGet*Info` function, supplying its last three arguments, and decodes the answer.
 /// Unsafe to expand.
 macro_rules! query {
@@ -115,7 +126,7 @@ macro_rules! getters {
     )*};
 }
 
-pub(crate) use {call, create, getters, query};
+pub(crate) use {call, create, enqueue, getters, query};
 
 pub(crate) fn created(
     call: &'static str,
@@ -180,12 +191,22 @@ impl<T: Pod, const N: usize> Answer for [T; N] {
     }
 }
 
+impl Answer for Raw {
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        usize::decode(bytes).map(|address| Self(std::ptr::with_exposed_provenance_mut(address)))
+    }
+}
+
 /// A type that comes in arrays, each element this wide.
 pub(crate) trait Element: Answer {
     const WIDTH: usize;
 }
 
 impl Element for u32 {
+    const WIDTH: usize = size_of::<Self>();
+}
+
+impl Element for Raw {
     const WIDTH: usize = size_of::<Self>();
 }
 
@@ -230,20 +251,39 @@ unsafe impl Send for Raw {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Raw {}
 
-type Release = unsafe fn(&Api, *mut c_void) -> Result<cl::cl_int, Missing>;
+/// A `clRetain*` or a `clRelease*`.
+pub(crate) type Count = unsafe fn(&Api, *mut c_void) -> Result<cl::cl_int, Missing>;
 
 /// One reference to an OpenCL object, released on drop.
 pub(crate) struct Handle {
     raw: Raw,
-    release: Release,
+    release: Count,
     runtime: Arc<Runtime>,
 }
 
 impl Handle {
     /// # Safety
     /// The caller must own a reference to `raw`, of the type that `release` takes.
-    pub unsafe fn adopt(runtime: &Arc<Runtime>, raw: *mut c_void, release: Release) -> Self {
+    pub unsafe fn adopt(runtime: &Arc<Runtime>, raw: *mut c_void, release: Count) -> Self {
         Self { raw: Raw(raw), release, runtime: Arc::clone(runtime) }
+    }
+
+    /// Takes a reference of its own.
+    ///
+    /// # Safety
+    /// `raw` must be a live object of the type that the two functions take.
+    pub unsafe fn retain(
+        runtime: &Arc<Runtime>,
+        raw: *mut c_void,
+        retain: Count,
+        release: Count,
+    ) -> Result<Self, Failure> {
+        let _turn = runtime.turn();
+        // SAFETY: the caller's promise. The new reference is ours.
+        unsafe {
+            Failure::check("clRetain", retain(&runtime.api, raw))?;
+            Ok(Self::adopt(runtime, raw, release))
+        }
     }
 
     #[inline]

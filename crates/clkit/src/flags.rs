@@ -1,4 +1,5 @@
-//! Bit sets. They are our own, so that no flags crate becomes part of the public API.
+//! Bit sets and enumerations of the C API. They are our own, so that no flags crate becomes part of
+//! the public API.
 
 macro_rules! flags {
     ($(#[$doc:meta])* $name:ident { $($(#[$flag_doc:meta])* $flag:ident = $value:expr,)* }) => {
@@ -51,7 +52,53 @@ macro_rules! flags {
         }
     };
 }
-pub(crate) use flags;
+macro_rules! choices {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $value:expr,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant,)*
+            /// A value that the core specification does not define.
+            Other(u64),
+        }
+
+        impl $crate::ffi::Answer for $name {
+            fn decode(bytes: &[u8]) -> Option<Self> {
+                Some(match <u64 as $crate::ffi::Answer>::decode(bytes)? {
+                    $(value if value == $value as u64 => Self::$variant,)*
+                    value => Self::Other(value),
+                })
+            }
+        }
+    };
+}
+
+/// An enumeration that converts to and from its constants.
+macro_rules! constants {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $constant:ident,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_doc])* #[doc = concat!("`", stringify!($constant), "`.")] $variant,)*
+        }
+
+        impl $name {
+            pub(crate) const fn constant(self) -> u32 {
+                match self {
+                    $(Self::$variant => clkit_sys::cl::$constant,)*
+                }
+            }
+
+            pub(crate) fn from_constant(constant: u32) -> Option<Self> {
+                [$(Self::$variant),*].into_iter().find(|known| known.constant() == constant)
+            }
+        }
+    };
+}
+
+pub(crate) use {choices, constants, flags};
 
 /// `A | B | 0x40`.
 pub(crate) fn describe(mut bits: u64, names: &[(&str, u64)]) -> String {

@@ -23,6 +23,13 @@
 //! # Ok::<(), clkit::Error>(())
 //! ```
 //!
+//! | For | See |
+//! |---|---|
+//! | Memory | [`Buffer`], [`Image`], [`Svm`], [`Pinned`], [`Region`], [`Queue::map`] |
+//! | Overlapping transfers and kernels | [`Queue::stream`], [`Queue::non_blocking`], [`Event`] |
+//! | Starting fast | [`Context::enable_program_cache`] |
+//! | Other libraries | [`Queue::foreign`], [`Buffer::as_raw`], [`Context::from_raw`] |
+//!
 //! Every object can be shared between threads, and is released on drop. Commands that use the same
 //! buffer run in the order in which they were issued, even on different queues.
 //!
@@ -32,7 +39,9 @@
 
 mod argument;
 mod buffer;
+mod callback;
 mod code;
+mod command;
 mod context;
 mod device;
 mod driver;
@@ -41,40 +50,61 @@ mod event;
 mod farewell;
 mod ffi;
 mod flags;
+mod foreign;
+mod history;
+mod image;
 mod kernel;
 mod launch;
+mod mapping;
+mod memory;
 mod ordering;
 mod pinned;
 mod platform;
 mod program;
 mod queue;
 mod quirks;
+mod raw;
+mod region;
+mod sampler;
 mod selector;
 mod source;
 mod streak;
+mod stream;
+mod svm;
 mod transfer;
 mod types;
 pub mod vector;
 mod version;
 
-pub use argument::{Arg, ArgList, Args, Bytes, Local, Null, Untyped};
+pub use argument::{Arg, ArgList, Args, Bytes, Local, Null, SvmPointer, Untyped};
 pub use buffer::{Access, Buffer, BufferBuilder};
 pub use bytemuck::{self, Pod};
 pub use code::Code;
+pub use command::NonBlocking;
 pub use context::Context;
 pub use device::{Device, DeviceIndex, DeviceType, property};
 pub use driver::Driver;
 pub use error::{Error, ErrorKind, Result};
-pub use event::{Event, Timings};
+pub use event::{Event, EventFuture, EventStatus, Timings, UserEvent};
+pub use foreign::Foreign;
 #[cfg(feature = "half")]
 pub use half;
-pub use kernel::{Kernel, KernelLimits, Parameter, ParameterKind, Signature};
+pub use image::{
+    ChannelOrder, ChannelType, Color, Image, ImageBuilder, ImageFormat, ImageKind, ImageShape,
+};
+pub use kernel::{Kernel, KernelLimits, Parameter, ParameterKind, Signature, SubGroups};
 pub use launch::{Launch, Size};
+pub use mapping::{Mapped, MappedImage, MappedMut};
+pub use memory::DeviceMemory;
 pub use pinned::Pinned;
 pub use platform::Platform;
-pub use program::*;
+pub use program::{Object, Program, ProgramBuilder, ProgramCache};
 pub use queue::{Queue, QueueBuilder};
+pub use region::Region;
+pub use sampler::{Addressing, Filter, Sampler, SamplerBuilder};
 pub use selector::Selector;
-pub use transfer::{NonBlocking, Transfer, TransferError};
+pub use stream::{InOut, Stream, Streamed};
+pub use svm::{Grain, Svm};
+pub use transfer::{Transfer, TransferError, TransferFuture};
 pub use types::{DataType, Scalar};
 pub use version::{NamedVersion, Version};

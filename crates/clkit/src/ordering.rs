@@ -1,28 +1,20 @@
 //! Keeps commands that share memory in order, across queues and threads.
 //!
-//! Each allocation remembers its last write and the reads since. A command waits for those that
-//! conflict with it and ran on other queues; its own queue is in order anyway.
+//! A command waits for the uses in each allocation's [`History`] that conflict with it, but for
+//! those that its own queue runs first anyway.
 
-use std::ptr::{self, null, null_mut};
+use std::ptr::{null, null_mut};
 use std::sync::{Arc, MutexGuard};
 
 use clkit_sys::{Api, cl};
 use smallvec::SmallVec;
 
-use crate::buffer::Memory;
-use crate::ffi::{Handle, lock};
+use crate::ffi::{Handle, enqueue, lock};
+use crate::history::{Chore, History, Role, Use};
+use crate::memory::Memory;
 use crate::queue::QueueCore;
-use crate::streak::Streak;
+use crate::streak::{Seal, Streak};
 use crate::{Code, Error, ErrorKind, Event, Result};
-
-/// What a command does to an allocation. Each role includes those before it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
-    Read,
-    Write,
-    /// Writes every byte without reading any.
-    Overwrite,
-}
 
 /// The last three arguments of every `clEnqueue*` call, valid during that call.
 #[derive(Clone, Copy)]
@@ -32,90 +24,16 @@ pub(crate) struct Links {
     pub event: *mut cl::cl_event,
 }
 
-/// The commands on one allocation that may still be running.
-#[derive(Default)]
-pub(crate) struct History {
-    /// New buffers are zeroed at their first use, which is the first time that there is a queue to
-    /// do it on, and not at all if that use overwrites them.
-    pub needs_zeroing: bool,
-    write: Option<Use>,
-    /// The last one on each queue.
-    reads: Vec<Use>,
-}
-
-struct Use {
-    queue: Arc<QueueCore>,
-    /// Events are costly, so a queue that is alone makes none.
-    event: Option<Event>,
-}
-
-impl Use {
-    /// An event that follows this use, made after the fact if need be.
-    fn event(&mut self) -> Result<Event> {
-        match &self.event {
-            Some(event) => Ok(event.clone()),
-            None => Ok(self.event.insert(self.queue.marker()?).clone()),
-        }
-    }
-}
-
-impl History {
-    fn conflicts(&mut self, role: Role) -> impl Iterator<Item = &mut Use> {
-        let reads = if role == Role::Read { &mut [] } else { self.reads.as_mut_slice() };
-        self.write.iter_mut().chain(reads)
-    }
-
-    /// What the host must wait for before it takes `role`.
-    pub fn pending(&mut self, role: Role) -> Result<Vec<Event>> {
-        self.conflicts(role).map(Use::event).collect()
-    }
-
-    /// Forgets what `pending` gave for this role, once it is over.
-    pub fn settle(&mut self, role: Role) {
-        self.write = None;
-        if role != Role::Read {
-            self.reads.clear();
-        }
-    }
-
-    /// Forgets a command that has run, so that it keeps its queue alive no longer.
-    pub fn forget(&mut self, finished: &Event) {
-        let is_it = |earlier: &Use| {
-            earlier.event.as_ref().is_some_and(|event| event.raw() == finished.raw())
-        };
-        // A read came after the write, which is then over too.
-        if self.write.iter().chain(&self.reads).any(is_it) {
-            self.write = None;
-            self.reads.retain(|read| !is_it(read));
-        }
-    }
-
-    fn record(&mut self, role: Role, queue: &Arc<QueueCore>, event: Option<&Event>) {
-        let same_queue = |earlier: &&mut Use| Arc::ptr_eq(&earlier.queue, queue);
-        let new = || Use { queue: Arc::clone(queue), event: event.cloned() };
-        if role == Role::Read {
-            if let Some(earlier) = self.reads.iter_mut().find(same_queue) {
-                earlier.event = event.cloned();
-            } else {
-                // Or a buffer that is only ever read would keep every short-lived queue alive.
-                self.reads.retain(|read| !read.event.as_ref().is_some_and(Event::is_over));
-                self.reads.push(new());
-            }
-        } else {
-            self.needs_zeroing = false;
-            self.reads.clear();
-            match self.write.as_mut().filter(same_queue) {
-                Some(earlier) => earlier.event = event.cloned(),
-                None => self.write = Some(new()),
-            }
-        }
-    }
+impl Links {
+    /// No wait list and no event.
+    pub const NONE: Self = Self { count: 0, waits: null(), event: null_mut() };
 }
 
 impl QueueCore {
     /// Issues one command, after `after` and after whatever conflicts with its use of `touched`.
     ///
-    /// `enqueue` makes the call. There is an event if one is wanted, or if other queues may need it.
+    /// `enqueue` makes the call, with the histories locked. There is an event if one is wanted, or
+    /// if later commands may need it.
     #[inline]
     pub fn submit(
         self: &Arc<Self>,
@@ -124,11 +42,11 @@ impl QueueCore {
         want_event: bool,
         enqueue: impl FnOnce(Links) -> Result<()>,
     ) -> Result<Option<Event>> {
-        let want_event = want_event || !self.is_alone();
+        let want_event = want_event || self.needs_events();
         if !want_event && after.is_empty() {
             let streak = lock(&self.streak);
-            if touched.iter().all(|&(memory, role)| streak.covers(&memory.stamp, role)) {
-                enqueue(Links { count: 0, waits: null(), event: null_mut() })?;
+            if touched.iter().all(|&(memory, role)| streak.covers(&memory.allocation.stamp, role)) {
+                enqueue(Links::NONE)?;
                 self.note_issued();
                 return Ok(None);
             }
@@ -144,37 +62,36 @@ impl QueueCore {
         want_event: bool,
         enqueue: impl FnOnce(Links) -> Result<()>,
     ) -> Result<Option<Event>> {
+        let mut waits = Vec::new();
+        for event in after {
+            waits.extend(event.holds_up(self)?.then(|| event.clone()));
+        }
         // Locking in address order cannot deadlock. Memory named twice gets its stronger role.
         touched.sort_unstable_by_key(|&(memory, role)| {
-            (ptr::from_ref(memory), std::cmp::Reverse(role))
+            (Arc::as_ptr(&memory.allocation), std::cmp::Reverse(role))
         });
-        let mut locked = SmallVec::<[(MutexGuard<'_, History>, Role); 8]>::new();
-        let mut waits = after.to_vec();
-        let mut previous = null();
+        let mut locked = SmallVec::<[(MutexGuard<'_, History>, &Memory, Role); 8]>::new();
         for &(memory, role) in &*touched {
-            if ptr::eq(std::mem::replace(&mut previous, memory), memory) {
+            if locked.last().is_some_and(|(_, previous, _)| previous.is_kin(memory)) {
                 continue;
             }
-            let mut history = lock(&memory.history);
-            if history.needs_zeroing && role != Role::Overwrite {
-                let zeroed =
-                    self.issue(&[], !self.is_alone(), |links| memory.enqueue_zeroing(self, links))?;
-                history.record(Role::Overwrite, self, zeroed.as_ref());
+            let history = self.admit(memory, role)?;
+            waits.append(&mut self.conflicts_in(&history, role)?);
+            locked.push((history, memory, role));
+        }
+
+        if !waits.is_empty() {
+            // This command may be held up for long, and must not take earlier ones with it.
+            self.seal(&mut lock(&self.streak))?;
+            if self.context.has_open_gates() {
+                drop(self.blocking_calls.write());
             }
-            for earlier in
-                history.conflicts(role).filter(|earlier| !Arc::ptr_eq(&earlier.queue, self))
-            {
-                waits.push(earlier.event()?);
-            }
-            locked.push((history, role));
+        } else if want_event {
+            lock(&self.streak).void_stamps();
         }
         let event = self.issue(&waits, want_event, enqueue)?;
-        for (history, role) in &mut locked {
-            history.record(*role, self, event.as_ref());
-        }
-        if !want_event {
-            let streak = lock(&self.streak);
-            touched.iter().for_each(|&(memory, role)| streak.stamp(&memory.stamp, role));
+        for (history, memory, role) in &mut locked {
+            self.record(history, memory, *role, event.as_ref());
         }
         Ok(event)
     }
@@ -189,6 +106,130 @@ impl QueueCore {
         self.submit(touched, after, true, enqueue)?.ok_or_else(|| self.no_event())
     }
 
+    /// Issues a transfer, and returns once it is over, well or badly.
+    ///
+    /// `enqueue` is told whether to block. A driver's own wait can be twice as fast as ours, but it
+    /// keeps the history locked, which must not last until some other thread completes a user event.
+    pub fn submit_and_wait(
+        self: &Arc<Self>,
+        memory: &Memory,
+        role: Role,
+        enqueue: impl FnOnce(Links, cl::cl_bool) -> Result<()>,
+    ) -> Result<()> {
+        let mut history = self.admit(memory, role)?;
+        let waits = self.conflicts_in(&history, role)?;
+        let blocking = self.blocking_calls.read();
+        // Should a wait itself fail, finishing the queue is the one other way to outlast it.
+        let outlast = |_: &Error| drop(self.finish());
+        if self.context.has_open_gates() {
+            drop((blocking, history));
+            let enqueue = |links| enqueue(links, cl::CL_FALSE);
+            let event = self.submit_for_event(&mut [(memory, role)], &[], enqueue)?;
+            event.wait().inspect_err(outlast)?;
+            memory.history().forget(&event);
+            return Ok(());
+        }
+        lock(&self.streak).void_stamps();
+        let command = self.next_command();
+        // A blocking write may return once the driver has a copy of the data, as Intel's does.
+        let outcome = self
+            .issue(&waits, role != Role::Read, |links| enqueue(links, cl::CL_TRUE))
+            .and_then(|event| {
+                event.filter(|event| !event.has_succeeded()).map_or(Ok(()), |event| event.wait())
+            });
+        if outcome.is_ok() {
+            self.note_completed(command);
+            history.settle(role);
+            history.chore = None;
+        }
+        drop((blocking, history));
+        outcome.inspect_err(outlast)
+    }
+
+    /// Gives the caller `role` on `memory`, from the end of the events returned until `done`.
+    pub fn lend(self: &Arc<Self>, memory: &Memory, role: Role, done: &Event) -> Result<Vec<Event>> {
+        let mut history = self.admit(memory, role)?;
+        let pending = history.pending(role)?;
+        history.record(role, Use::Marked(done.clone()), false);
+        Ok(pending)
+    }
+
+    /// What a command of this queue must be told to wait for.
+    fn conflicts_in(self: &Arc<Self>, history: &History, role: Role) -> Result<Vec<Event>> {
+        let elsewhere = history.conflicts(role).filter(|earlier| !earlier.precedes_all_on(self));
+        let mut events = elsewhere.map(Use::event).collect::<Result<Vec<_>>>()?;
+        // rusticl keeps what an event waited for alive with it, in a chain that never ends. And a
+        // failure must not go on failing every later use of the memory.
+        events.retain(|event| !event.is_over());
+        Ok(events)
+    }
+
+    /// Locks the history of `memory`, and readies the memory for a command in this role.
+    fn admit<'a>(
+        self: &Arc<Self>,
+        memory: &'a Memory,
+        role: Role,
+    ) -> Result<MutexGuard<'a, History>> {
+        let mut history = memory.history();
+        memory.allocation.mappings.admit(memory, role)?;
+        let chore = match history.chore {
+            Some(Chore::Zero) if role == Role::Overwrite => None,
+            chore => chore,
+        };
+        if let Some(chore) = chore {
+            let done = self.issue(&[], self.needs_events(), |links| match chore {
+                Chore::Zero => self.enqueue_zeroing(memory, links),
+                // SAFETY: the SVM is mapped, and is borrowed by this command and so by no slice.
+                Chore::UnmapSvm(at) => unsafe { enqueue!(self, links, clEnqueueSVMUnmap(at.0)) }
+                    .map_err(|failure| failure.during(format_args!("unmapping {memory}"))),
+            })?;
+            self.record(&mut history, memory, Role::Write, done.as_ref());
+        }
+        Ok(history)
+    }
+
+    fn enqueue_zeroing(&self, memory: &Memory, links: Links) -> Result<()> {
+        // CPU drivers fill one pattern at a time, so use the widest that divides the size.
+        static ZEROS: crate::vector::UInt4 = crate::vector::UInt4::new([0; 4]);
+        let (pattern, bytes) = ((&raw const ZEROS).cast(), memory.allocation.bytes);
+        let width = 1 << bytes.trailing_zeros().min(size_of_val(&ZEROS).ilog2());
+        // SAFETY: the pattern is at least `width` bytes long, and the range is the whole buffer.
+        unsafe {
+            enqueue!(self, links, clEnqueueFillBuffer(memory.raw(), pattern, width, 0, bytes))
+        }
+        .map_err(|failure| failure.during(format_args!("zeroing {memory}")))
+    }
+
+    fn record(
+        self: &Arc<Self>,
+        history: &mut History,
+        memory: &Memory,
+        role: Role,
+        event: Option<&Event>,
+    ) {
+        let new = event.cloned().map(Use::Marked).unwrap_or_else(|| {
+            let seal = lock(&self.streak).stamp(&memory.allocation.stamp, role);
+            Use::Unmarked(Arc::clone(self), seal)
+        });
+        history.record(role, new, self.context.has_open_gates());
+    }
+
+    /// The marker that follows the commands under `seal`.
+    pub fn marker_of(self: &Arc<Self>, seal: &Seal) -> Result<Event> {
+        let mut streak = lock(&self.streak);
+        if seal.get().is_none() {
+            self.seal(&mut streak)?;
+        }
+        seal.get().cloned().ok_or_else(|| self.no_event())
+    }
+
+    fn seal(self: &Arc<Self>, streak: &mut Streak) -> Result<()> {
+        streak.end(|| {
+            let marker = self.issue(&[], true, |links| self.mark(links))?;
+            marker.ok_or_else(|| self.no_event())
+        })
+    }
+
     /// For a driver that took a command and gave no event. The command may hold host memory, so
     /// it is waited for.
     #[cold]
@@ -200,31 +241,20 @@ impl QueueCore {
             .unwrap_or(error.with_help("update the driver, or choose another device"))
     }
 
-    fn issue(
+    /// Makes the call and nothing more: no history is read or written.
+    pub fn issue(
         self: &Arc<Self>,
         waits: &[Event],
         want_event: bool,
         enqueue: impl FnOnce(Links) -> Result<()>,
     ) -> Result<Option<Event>> {
-        let mut raw_waits = Vec::new();
-        for event in waits {
-            let producer = event.queue();
-            self.context.require_own(&producer.context, "clWaitForEvents", || {
-                "an event to wait for".into()
-            })?;
-            // rusticl keeps what an event waited for alive with it, in a chain that never ends.
-            if event.has_succeeded() {
-                continue;
-            }
+        for producer in waits.iter().filter_map(Event::queue) {
             if !Arc::ptr_eq(producer, self) {
                 // An event that was never sent to its device never completes.
                 producer.flush()?;
             }
-            raw_waits.push(event.raw());
         }
-        if want_event {
-            *lock(&self.streak) = Streak::new();
-        }
+        let raw_waits: SmallVec<[_; 8]> = waits.iter().map(Event::as_raw).collect();
         let mut raw_event = null_mut();
         enqueue(Links {
             count: raw_waits.len() as u32,
@@ -234,11 +264,8 @@ impl QueueCore {
         let command = self.note_issued();
         Ok((!raw_event.is_null()).then(|| {
             // SAFETY: the driver has just made this event for us.
-            Event::new(
-                unsafe { Handle::adopt(self.runtime(), raw_event, Api::clReleaseEvent) },
-                self,
-                command,
-            )
+            let handle = unsafe { Handle::adopt(self.runtime(), raw_event, Api::clReleaseEvent) };
+            Event::of_command(handle, self, command)
         }))
     }
 }

@@ -2,16 +2,16 @@
 
 use std::fmt;
 use std::ptr::{NonNull, null, null_mut};
-use std::sync::Arc;
 
 use bytemuck::Pod;
 use clkit_sys::cl;
 
-use crate::buffer::Memory;
-use crate::ffi::{Raw, call, create, lock};
-use crate::ordering::{Links, Role};
+use crate::ffi::{Raw, create, enqueue};
+use crate::history::Role;
+use crate::memory::{Memory, Plan};
+use crate::ordering::Links;
 use crate::queue::QueueCore;
-use crate::{Access, Context, Event, Result};
+use crate::{Access, Context, Result};
 
 /// Page-locked host memory, which a discrete GPU transfers several times faster than a `Vec`.
 ///
@@ -19,10 +19,13 @@ use crate::{Access, Context, Event, Result};
 /// use it, and its accessors wait for them; dropping it frees it after them.
 pub struct Pinned<T> {
     pub(crate) memory: Memory,
-    pub(crate) start: NonNull<T>,
-    /// The address that the driver mapped it at; `None` if it is empty.
-    mapping: Option<Raw>,
+    start: NonNull<T>,
+    /// `None` if it is empty.
+    mapping: Option<Mapping>,
 }
+
+/// The buffer behind pinned memory, and its address. Dropping it unmaps it.
+struct Mapping(Memory, Raw);
 
 // SAFETY: it owns its elements as a `Vec` does.
 unsafe impl<T: Send> Send for Pinned<T> {}
@@ -32,17 +35,33 @@ unsafe impl<T: Sync> Sync for Pinned<T> {}
 impl Context {
     /// Pinned host memory that holds `len` zeros.
     pub fn pinned<T: Pod>(&self, len: usize) -> Result<Pinned<T>> {
-        let mut memory = Memory::plan::<T>(&self.core, "pinned memory", len, Access::ReadWrite)?;
-        if memory.bytes == 0 {
-            return Ok(Pinned { memory, start: NonNull::dangling(), mapping: None });
-        }
-        // Some drivers map with no more than `malloc`'s alignment, so leave room to move up.
-        let bytes = memory.bytes + align_of::<T>() - 1;
-        // SAFETY: there is no host memory to read.
-        unsafe { memory.allocate(cl::CL_MEM_ALLOC_HOST_PTR, bytes, null())? };
         // A queue of its own, so that mapping never waits behind unrelated work.
-        let queue = QueueCore::new(&self.core, 0, false)?;
-        let flags = cl::CL_MAP_READ | cl::CL_MAP_WRITE;
+        let pinned = Pinned::<T>::unwritten(&*QueueCore::new(&self.core, 0, 0)?, len)?;
+        // SAFETY: there is room for `len` elements.
+        unsafe { pinned.start.write_bytes(0, len) };
+        Ok(pinned)
+    }
+
+    /// Pinned host memory that holds a copy of `data`.
+    pub fn pinned_from<T: Pod>(&self, data: &[T]) -> Result<Pinned<T>> {
+        let mut pinned = self.pinned(data.len())?;
+        pinned.as_mut_slice()?.copy_from_slice(data);
+        Ok(pinned)
+    }
+}
+
+impl<T> Pinned<T> {
+    /// Memory that must be written before it is read. `queue` must be idle.
+    pub(crate) fn unwritten(queue: &QueueCore, len: usize) -> Result<Self> {
+        let plan = Plan::new::<T>(&queue.context, "pinned memory", len, Access::ReadWrite)?;
+        // Some drivers map with no more than `malloc`'s alignment, so leave room to move up.
+        let slack = align_of::<T>() - 1;
+        // SAFETY: there is no host memory to read.
+        let memory = unsafe { plan.allocate(cl::CL_MEM_ALLOC_HOST_PTR, slack, null())? };
+        if memory.bytes == 0 {
+            return Ok(Self { memory, start: NonNull::dangling(), mapping: None });
+        }
+        let (flags, bytes) = (cl::CL_MAP_READ | cl::CL_MAP_WRITE, memory.bytes + slack);
         // SAFETY: this maps the whole buffer, and blocks until it is mapped.
         let address = unsafe {
             create!(
@@ -61,25 +80,16 @@ impl Context {
             )
         }
         .map_err(|failure| failure.during(format_args!("mapping {memory}")))?;
+        let padding = address.addr().next_multiple_of(align_of::<T>()) - address.addr();
         // SAFETY: the mapping is not null, and has room for `len` elements past the padding.
-        let start = unsafe {
-            let padding = address.addr().next_multiple_of(align_of::<T>()) - address.addr();
-            let start = NonNull::new_unchecked(address.byte_add(padding).cast::<T>());
-            start.write_bytes(0, len);
-            start
-        };
-        Ok(Pinned { memory, start, mapping: Some(Raw(address)) })
+        let start = unsafe { NonNull::new_unchecked(address.byte_add(padding).cast()) };
+        Ok(Self { mapping: Some(Mapping(memory.clone(), Raw(address))), memory, start })
     }
 
-    /// Pinned host memory that holds a copy of `data`.
-    pub fn pinned_from<T: Pod>(&self, data: &[T]) -> Result<Pinned<T>> {
-        let mut pinned = self.pinned(data.len())?;
-        pinned.as_mut_slice()?.copy_from_slice(data);
-        Ok(pinned)
+    pub(crate) fn elements(&self) -> *mut [T] {
+        std::ptr::slice_from_raw_parts_mut(self.start.as_ptr(), self.len())
     }
-}
 
-impl<T> Pinned<T> {
     /// How many elements it holds.
     pub fn len(&self) -> usize {
         self.memory.len
@@ -94,63 +104,38 @@ impl<T> Pinned<T> {
     ///
     /// A transfer that failed is reported here, once.
     pub fn as_slice(&self) -> Result<&[T]> {
-        self.wait(Role::Read)?;
+        self.memory.wait_for(Role::Read)?;
         // SAFETY: the elements are initialised, no transfer is writing them, and starting one takes
         // `&mut self`.
-        Ok(unsafe { NonNull::slice_from_raw_parts(self.start, self.len()).as_ref() })
+        Ok(unsafe { &*self.elements() })
     }
 
     /// Its elements, once every transfer into or out of it has ended.
     pub fn as_mut_slice(&mut self) -> Result<&mut [T]> {
-        self.wait(Role::Write)?;
+        self.memory.wait_for(Role::Write)?;
         // SAFETY: the elements are initialised, no transfer is using them, and none can start while
         // `self` is borrowed.
-        Ok(unsafe { NonNull::slice_from_raw_parts(self.start, self.len()).as_mut() })
-    }
-
-    fn wait(&self, role: Role) -> Result<()> {
-        // Not locked while waiting, so that other threads can go on uploading from it. They add
-        // only reads, and only while `role` is `Read`, which leaves reads on record.
-        let pending = lock(&self.memory.history).pending(role)?;
-        let outcome = pending.iter().try_for_each(Event::wait);
-        if outcome.is_ok() || pending.iter().all(Event::is_over) {
-            lock(&self.memory.history).settle(role);
-        }
-        outcome
+        Ok(unsafe { &mut *self.elements() })
     }
 }
 
 impl<T> Drop for Pinned<T> {
     fn drop(&mut self) {
-        let Some(address) = self.mapping else { return };
-        let pending = lock(&self.memory.history).pending(Role::Write);
-        let idle = pending.is_ok_and(|events| events.iter().all(Event::is_over));
-        if idle {
-            lock(&self.memory.history).settle(Role::Write);
-        }
-        match unmap(&self.memory, address) {
-            Ok(queue) => drop(if idle { queue.finish() } else { queue.flush() }),
-            // Nothing would keep the memory alive for the transfers in flight.
-            Err(_) if !idle => std::mem::forget(self.memory.handle.take()),
-            Err(_) => {}
-        }
+        self.memory.keep_while_used(self.mapping.take());
     }
 }
 
-/// Queues the unmapping after the transfers in flight. The driver keeps the memory until then.
-fn unmap(memory: &Memory, address: Raw) -> Result<Arc<QueueCore>> {
-    let queue = Arc::new(QueueCore::new(&memory.context, 0, false)?);
-    queue.submit(&mut [(memory, Role::Write)], &[], false, |Links { count, waits, event }| {
-        // SAFETY: this is the buffer's one mapping, and its owner is being dropped.
-        unsafe {
-            call!(
-                queue.runtime(),
-                clEnqueueUnmapMemObject(queue.raw(), memory.raw(), address.0, count, waits, event)
-            )
-        }
-        .map_err(|failure| failure.during("unmapping"))
-    })?;
-    Ok(queue)
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        let Self(memory, address) = self;
+        // Drivers free a buffer that is still mapped too, so a failure loses nothing.
+        let Ok(queue) = QueueCore::new(memory.context(), 0, 0) else { return };
+        // SAFETY: this is the buffer's one mapping, and nothing uses it any more.
+        let _ = unsafe {
+            enqueue!(queue, Links::NONE, clEnqueueUnmapMemObject(memory.raw(), address.0))
+        };
+        let _ = queue.finish();
+    }
 }
 
 impl<T> fmt::Debug for Pinned<T> {

@@ -103,6 +103,21 @@ impl Platform {
         host_timer_resolution: u64 = CL_PLATFORM_HOST_TIMER_RESOLUTION, 2.1;
     }
 
+    /// Lets the driver free its compiler's memory until the next build.
+    pub fn unload_compiler(&self) -> Result<()> {
+        let runtime = self.runtime();
+        // SAFETY: the platform is live.
+        unsafe {
+            match runtime.api.clUnloadPlatformCompiler {
+                Some(_) => call!(runtime, clUnloadPlatformCompiler(self.raw())),
+                None => call!(runtime, clUnloadCompiler()),
+            }
+        }
+        .map_err(|failure| {
+            failure.during(format_args!("unloading the compiler of `{}`", self.name()))
+        })
+    }
+
     fn property<T: Answer>(&self, constant: u32, name: &str, since: &str) -> Result<T> {
         // SAFETY: the platform is live.
         unsafe { query!(self.runtime(), clGetPlatformInfo(self.raw(), constant)) }.map_err(

@@ -4,17 +4,18 @@ use std::fmt;
 use std::ptr::{null, null_mut};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 
 use clkit_sys::{Api, cl};
 
 use crate::context::ContextCore;
-use crate::ffi::{Failure, Handle, Runtime, call, create};
+use crate::ffi::{Failure, Handle, Runtime, call, create, enqueue};
 use crate::ordering::Links;
 use crate::streak::Streak;
-use crate::{Context, Device, Event, Result, farewell};
+use crate::{Context, Device, Error, Event, Result, farewell};
 
-/// Runs launches and transfers on one device, in the order in which they are issued.
+/// Runs commands on one device, in the order in which they are issued unless it was made
+/// [otherwise](QueueBuilder::out_of_order).
 ///
 /// Clones are the same queue. Dropping it does not wait: its work goes on, and the thread that
 /// dropped it allows that work up to five seconds when it ends, as drivers can crash if the process
@@ -48,8 +49,11 @@ pub(crate) struct QueueCore {
     /// The position of its device in the context.
     pub position: usize,
     pub profiling: bool,
+    pub out_of_order: bool,
     pub streak: Mutex<Streak>,
-
+    /// Shared by blocking calls that found no user event open. A command that one may hold up
+    /// takes it alone first, so as not to get ahead of such a call.
+    pub blocking_calls: RwLock<()>,
     /// How many commands it has been given, and how many of them are known to have run.
     issued: AtomicU64,
     completed: AtomicU64,
@@ -62,6 +66,7 @@ pub struct QueueBuilder<'a> {
     context: &'a Context,
     device: &'a Device,
     profiling: bool,
+    out_of_order: bool,
 }
 
 impl Context {
@@ -77,7 +82,7 @@ impl Context {
 
     /// Starts a queue with options.
     pub fn queue_builder(&self) -> QueueBuilder<'_> {
-        QueueBuilder { context: self, device: self.device(), profiling: false }
+        QueueBuilder { context: self, device: self.device(), profiling: false, out_of_order: false }
     }
 }
 
@@ -92,16 +97,36 @@ impl<'a> QueueBuilder<'a> {
         Self { profiling, ..self }
     }
 
+    /// Whether commands may run in any order that their memory, their wait lists and
+    /// [barriers](Queue::barrier) allow. Commands that share memory stay in order regardless. The
+    /// default is to run all in order.
+    pub fn out_of_order(self, out_of_order: bool) -> Self {
+        Self { out_of_order, ..self }
+    }
+
     /// Makes the queue.
     pub fn build(&self) -> Result<Queue> {
+        const CALL: &str = "clCreateCommandQueue";
         let context = &self.context.core;
-        let position = context.position_of(self.device, "clCreateCommandQueue")?;
-        let core = Arc::new(QueueCore::new(context, position, self.profiling)?);
-        Ok(Queue { core, held: Arc::new(Held::new(self.context)) })
+        let position = context.position_of(self.device, CALL)?;
+        let mut flags = if self.profiling { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
+        if self.out_of_order {
+            flags |= cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+            if self.device.queue_on_host_properties()?.bits() & flags != flags {
+                let needs = "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE";
+                return Err(Error::unsupported(CALL, "an out-of-order queue", needs, self.device)
+                    .with_help("use several queues, whose commands can overlap too"));
+            }
+        }
+        Ok(Queue::of(self.context, QueueCore::new(context, position, flags)?))
     }
 }
 
 impl Queue {
+    pub(crate) fn of(context: &Context, core: Arc<QueueCore>) -> Self {
+        Self { core, held: Arc::new(Held::new(context)) }
+    }
+
     /// The context that it was made from.
     pub fn context(&self) -> &Context {
         &self.held.0
@@ -126,18 +151,28 @@ impl Queue {
     pub fn marker(&self) -> Result<Event> {
         self.core.marker()
     }
+
+    /// Keeps what is issued from now on behind everything issued so far, as an in-order queue does
+    /// by itself.
+    pub fn barrier(&self) -> Result<()> {
+        self.non_blocking().barrier().map(drop)
+    }
 }
 
 impl QueueCore {
-    pub fn new(context: &Arc<ContextCore>, position: usize, profiling: bool) -> Result<Self> {
+    /// A queue that does not count as the user's.
+    pub fn new(
+        context: &Arc<ContextCore>,
+        position: usize,
+        flags: cl::cl_command_queue_properties,
+    ) -> Result<Arc<Self>> {
         let (runtime, device) = (context.runtime(), &context.devices[position]);
         let (raw_context, raw_device) = (context.handle.raw(), device.raw());
-        let flags = if profiling { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
         let list = [cl::CL_QUEUE_PROPERTIES.into(), flags, 0];
         // SAFETY: the device is the context's and the list ends in 0. The new reference is ours.
         let handle = unsafe {
             if runtime.api.clCreateCommandQueueWithProperties.is_some() {
-                let list = if profiling { list.as_ptr() } else { null() };
+                let list = if flags != 0 { list.as_ptr() } else { null() };
                 create!(runtime, clCreateCommandQueueWithProperties(raw_context, raw_device, list))
             } else {
                 create!(runtime, clCreateCommandQueue(raw_context, raw_device, flags))
@@ -145,13 +180,23 @@ impl QueueCore {
             .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseCommandQueue))
         }
         .map_err(|failure| failure.during(format_args!("making a queue on `{}`", device.name())))?;
-        Ok(Self {
+        Ok(Self::of(handle, context, position, flags))
+    }
+
+    pub fn of(
+        handle: Handle,
+        context: &Arc<ContextCore>,
+        position: usize,
+        flags: cl::cl_command_queue_properties,
+    ) -> Arc<Self> {
+        Arc::new(Self {
             handle: Arc::new(handle),
             context: Arc::clone(context),
             position,
-            profiling,
-
+            profiling: flags & cl::CL_QUEUE_PROFILING_ENABLE != 0,
+            out_of_order: flags & cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0,
             streak: Mutex::new(Streak::new()),
+            blocking_calls: RwLock::default(),
             issued: AtomicU64::new(0),
             completed: AtomicU64::new(0),
         })
@@ -171,10 +216,10 @@ impl QueueCore {
         &self.context.devices[self.position]
     }
 
-    /// Whether no other queue is likely to wait for this one's commands.
+    /// Whether other commands are likely to need to wait for this queue's.
     #[inline]
-    pub fn is_alone(&self) -> bool {
-        self.context.queue_count.load(Relaxed) <= 1
+    pub fn needs_events(&self) -> bool {
+        self.out_of_order || self.context.queue_count.load(Relaxed) > 1
     }
 
     pub fn flush(&self) -> Result<()> {
@@ -186,8 +231,13 @@ impl QueueCore {
     pub fn finish(&self) -> Result<()> {
         let issued = self.issued.load(Relaxed);
         finish(&self.handle, &self.context).map_err(|failure| self.failed(failure, "finishing"))?;
-        self.note_completed(issued);
+        self.completed.fetch_max(issued, Relaxed);
         Ok(())
+    }
+
+    /// The lowest number that the next command can get.
+    pub fn next_command(&self) -> u64 {
+        self.issued.load(Relaxed) + 1
     }
 
     /// Counts a command, and gives its number.
@@ -197,37 +247,56 @@ impl QueueCore {
     }
 
     pub fn note_completed(&self, command: u64) {
-        self.completed.fetch_max(command, Relaxed);
+        if !self.out_of_order {
+            self.completed.fetch_max(command, Relaxed);
+        }
     }
 
     /// An event that completes after everything issued so far.
     pub fn marker(self: &Arc<Self>) -> Result<Event> {
-        self.submit_for_event(&mut [], &[], |links| {
-            self.enqueue_marker(links).map_err(|failure| self.failed(failure, "marking"))
-        })
+        self.submit_for_event(&mut [], &[], |links| self.mark(links))
     }
 
-    pub fn enqueue_marker(&self, Links { count, waits, event }: Links) -> Result<(), Failure> {
-        let runtime = self.runtime();
+    /// Enqueues a command that does nothing.
+    pub fn mark(&self, links: Links) -> Result<()> {
         // SAFETY: the queue is live, and `Links` holds a valid wait list and event slot.
         unsafe {
-            if runtime.api.clEnqueueMarkerWithWaitList.is_some() {
-                return call!(
-                    runtime,
-                    clEnqueueMarkerWithWaitList(self.raw(), count, waits, event)
-                );
+            match self.runtime().api.clEnqueueMarkerWithWaitList {
+                Some(_) => enqueue!(self, links, clEnqueueMarkerWithWaitList()),
+                None => self.mark_as_of_old(links),
             }
-            if count > 0 {
-                call!(runtime, clEnqueueWaitForEvents(self.raw(), count, waits))?;
-            }
-            if event.is_null() {
-                return Ok(());
-            }
-            call!(runtime, clEnqueueMarker(self.raw(), event))
         }
+        .map_err(|failure| self.failed(failure, "marking"))
     }
 
-    fn failed(&self, failure: Failure, verb: &str) -> crate::Error {
+    /// Enqueues a command that does nothing, and that later ones wait for.
+    pub fn bar(&self, links: Links) -> Result<()> {
+        // SAFETY: as in `mark`.
+        unsafe {
+            match self.runtime().api.clEnqueueBarrierWithWaitList {
+                Some(_) => enqueue!(self, links, clEnqueueBarrierWithWaitList()),
+                None => call!(self.runtime(), clEnqueueBarrier(self.raw()))
+                    .and_then(|()| self.mark_as_of_old(links)),
+            }
+        }
+        .map_err(|failure| self.failed(failure, "putting a barrier after"))
+    }
+
+    /// Before OpenCL 1.2, the wait list and the event each take a call.
+    fn mark_as_of_old(&self, Links { count, waits, event }: Links) -> Result<(), Failure> {
+        // SAFETY: as in `mark`.
+        unsafe {
+            if count > 0 {
+                call!(self.runtime(), clEnqueueWaitForEvents(self.raw(), count, waits))?;
+            }
+            if !event.is_null() {
+                call!(self.runtime(), clEnqueueMarker(self.raw(), event))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn failed(&self, failure: Failure, verb: &str) -> Error {
         failure.during(format_args!("{verb} the work queued on `{}`", self.device().name()))
     }
 }
@@ -263,6 +332,7 @@ impl fmt::Debug for Queue {
         f.debug_struct("Queue")
             .field("device", self.device())
             .field("profiling", &self.core.profiling)
+            .field("out_of_order", &self.core.out_of_order)
             .finish()
     }
 }

@@ -16,6 +16,10 @@ pub(crate) struct Quirks {
     pub finish_skips_flushed_work: bool,
     /// A kernel keeps its last buffers alive.
     pub retains_arguments: bool,
+    /// Commands run inside the call that flushes them, which would spin on an open user event.
+    pub runs_when_flushed: bool,
+    /// Objects are linked only if they came out in the same version of SPIR-V.
+    pub links_one_spirv_version: bool,
 }
 
 impl Quirks {
@@ -26,6 +30,8 @@ impl Quirks {
             doubles_local_memory: platform_name == "rusticl",
             finish_skips_flushed_work: platform_name == "rusticl",
             retains_arguments: platform_name == "rusticl",
+            runs_when_flushed: platform_name == "Oclgrind",
+            links_one_spirv_version: platform_name == "rusticl",
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use super::mismatch::Mismatch;
 use super::{Payload, Value};
+use crate::buffer::BufferCore;
 use crate::types::HostType;
-use crate::{Access, DataType, Parameter, ParameterKind as Kind, Scalar};
+use crate::{Access, DataType, ImageKind, Parameter, ParameterKind as Kind, Scalar};
 
 #[inline]
 pub(crate) fn check(parameter: &Parameter, value: &Value<'_>) -> Result<(), Mismatch> {
@@ -16,7 +17,13 @@ pub(crate) fn check(parameter: &Parameter, value: &Value<'_>) -> Result<(), Mism
         // An empty struct aborts PoCL.
         (_, Payload::Bytes([])) => Err(Mismatch::Empty),
         (None, _) | (Some(Kind::Global | Kind::Constant), Payload::Null) => Ok(()),
-        (Some(Kind::Global | Kind::Constant), Payload::Buffer { memory, mutable }) => {
+        (Some(Kind::Sampler), Payload::Sampler(_)) => Ok(()),
+        (Some(Kind::Global | Kind::Constant), Payload::Pointer(_)) => elements(),
+        (
+            Some(Kind::Global | Kind::Constant),
+            Payload::Buffer { buffer: BufferCore { memory, .. }, mutable }
+            | Payload::Svm { memory, mutable, .. },
+        ) => {
             elements()?;
             if let Some(triple @ DataType::Number { width: 3, .. }) = parameter.data_type() {
                 let whole = value.host_type.is_none() || memory.bytes.is_multiple_of(triple.size());
@@ -29,6 +36,14 @@ pub(crate) fn check(parameter: &Parameter, value: &Value<'_>) -> Result<(), Mism
                 }
                 Access::WriteOnly => require(!parameter.is_const(), Mismatch::ReadsWriteOnly),
             }
+        }
+        (Some(Kind::Image), Payload::Image { image, .. }) => {
+            // A typedef hides the kind.
+            let declared = parameter.type_name().and_then(ImageKind::of_type);
+            require(declared.is_none_or(|kind| kind == image.shape.kind()), Mismatch::Type)?;
+            let allowed = image.memory.access;
+            let suits = allowed == Access::ReadWrite || parameter.image_access == Some(allowed);
+            require(suits, Mismatch::ImageAccess(allowed))
         }
         (Some(Kind::Local), Payload::Local { .. }) => elements(),
         (Some(Kind::Value), Payload::Bytes(bytes)) => {

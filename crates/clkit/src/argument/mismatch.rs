@@ -2,7 +2,7 @@
 
 use super::{Payload, Value};
 use crate::error::counted;
-use crate::{Code, DataType, Error, Kernel, Parameter, ParameterKind as Kind, Scalar};
+use crate::{Access, Code, DataType, Error, Kernel, Parameter, ParameterKind as Kind, Scalar};
 
 /// Why an argument does not suit its parameter.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +15,8 @@ pub(crate) enum Mismatch {
     Empty,
     WritesReadOnly,
     ReadsWriteOnly,
+    /// An image that allows only this.
+    ImageAccess(Access),
 }
 
 impl Mismatch {
@@ -24,7 +26,8 @@ impl Mismatch {
         let (problem, help) = match self {
             Self::Type => {
                 let is_struct = matches!(parameter.data_type(), Some(DataType::Aggregate { .. }));
-                let sized = value.host_type.filter(|given| is_struct || given.scalar.is_none());
+                let is_image = matches!(value.payload, Payload::Image { .. });
+let sized = value.host_type.filter(|given| !is_image && (is_struct || given.scalar.is_none()));
                 let size = sized.map(|given| format!(" ({})", counted(given.size, "byte")));
                 (format!("{given}{} was given", size.unwrap_or_default()), remedy(parameter))
             }
@@ -38,6 +41,10 @@ impl Mismatch {
             Self::ReadsWriteOnly => (
                 format!("{given} was given, and it is write-only"),
                 "make the buffer with `Access::ReadWrite`".into(),
+            ),
+            Self::ImageAccess(allowed) => (
+                format!("{given} was given, and it is `{}`", qualifier(allowed)),
+                "make the image with `Access::ReadWrite`".into(),
             ),
         };
         let message = format!(
@@ -54,7 +61,12 @@ pub(super) fn describe(value: &Value<'_>) -> String {
     match (value.payload, value.host_type) {
         (Payload::Bytes(_), Some(host_type)) => with_article(&host_type.name()),
         (Payload::Bytes(bytes), None) => format!("a value of {}", counted(bytes.len(), "byte")),
-        (Payload::Buffer { memory, .. }, _) => memory.to_string(),
+        (Payload::Buffer { buffer, .. }, _) => buffer.memory.to_string(),
+        (Payload::Svm { memory, .. }, _) => memory.to_string(),
+        (Payload::Image { image, .. }, _) => image.memory.to_string(),
+        (Payload::Sampler(_), _) => "a sampler".into(),
+        (Payload::Pointer(_), Some(element)) => format!("an `SvmPointer<{}>`", element.name()),
+        (Payload::Pointer(_), None) => "an `SvmPointer`".into(),
         (Payload::Local { .. }, Some(element)) => format!("a `Local<{}>`", element.name()),
         (Payload::Local { .. }, None) => "a `Local`".into(),
         (Payload::Null, _) => "`Null`".into(),
@@ -64,6 +76,9 @@ pub(super) fn describe(value: &Value<'_>) -> String {
 /// "`int`", "`global real*` (`real` is `float`)".
 fn wanted(parameter: &Parameter) -> String {
     let declared = parameter.declared_type();
+    if let Some(access) = parameter.image_access {
+        return format!("`{} {declared}`", qualifier(access));
+    }
     let name = parameter.type_name().unwrap_or_default().trim_end_matches('*');
     match parameter.data_type() {
         Some(size @ DataType::Aggregate { .. }) => format!("`{declared}` (`{name}` is {size})"),
@@ -71,6 +86,14 @@ fn wanted(parameter: &Parameter) -> String {
             format!("`{declared}` (`{name}` is `{resolved}`)")
         }
         _ => format!("`{declared}`"),
+    }
+}
+
+fn qualifier(access: Access) -> &'static str {
+    match access {
+        Access::ReadWrite => "read_write",
+        Access::ReadOnly => "read_only",
+        Access::WriteOnly => "write_only",
     }
 }
 
@@ -84,9 +107,13 @@ fn remedy(parameter: &Parameter) -> String {
         Some(Kind::Value) if rust_type == "T" => "a `T`".to_owned(),
         Some(Kind::Value) => with_article(&rust_type),
         Some(Kind::Local) => format!("`Local::<{rust_type}>::new(len)`"),
-        Some(Kind::Global | Kind::Constant) if parameter.is_const() => format!("a `&Buffer<{rust_type}>`"),
+        Some(Kind::Global | Kind::Constant) if parameter.is_const() => {
+            format!("a `&Buffer<{rust_type}>`")
+        }
         Some(Kind::Global) => format!("a `&mut Buffer<{rust_type}>` or `&Buffer<{rust_type}>`"),
-        _ => return "clkit passes only values, buffers and local memory; change the kernel to take those".into(),
+        Some(Kind::Image) => "an `Image` of that kind, by `&` or `&mut`".to_owned(),
+        Some(Kind::Sampler) => "a `&Sampler`".to_owned(),
+        _ => return "launch kernels that take pipes or queues through `Kernel::as_raw`".into(),
     };
     match parameter.data_type() {
         Some(size @ DataType::Aggregate { .. }) => format!(

@@ -9,9 +9,12 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 pub(crate) use check::check;
 
-use crate::Buffer;
-use crate::buffer::Memory;
+use crate::buffer::BufferCore;
+use crate::ffi::Raw;
+use crate::image::ImageCore;
+use crate::memory::Memory;
 use crate::types::HostType;
+use crate::{Buffer, Image, Sampler, Svm};
 
 /// One argument as the checks and the driver see it.
 #[derive(Clone, Copy)]
@@ -24,7 +27,11 @@ pub struct Value<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Payload<'a> {
     Bytes(&'a [u8]),
-    Buffer { memory: &'a Memory, mutable: bool },
+    Buffer { buffer: &'a BufferCore, mutable: bool },
+    Svm { memory: &'a Memory, address: Raw, mutable: bool },
+    Pointer(Raw),
+    Image { image: &'a ImageCore, mutable: bool },
+    Sampler(&'a Sampler),
     Local { bytes: usize },
     Null,
 }
@@ -65,7 +72,9 @@ pub(crate) mod sealed {
 /// | `int`, `float`, ... | `i32`, `f32`, ...; an integer of the other signedness if its value fits |
 /// | `float4`, ... | [`Float4`](crate::vector::Float4) or `[f32; 4]`, ... |
 /// | a struct | a `#[repr(C)]` [`Pod`] of the same size, or [`Bytes`] |
-/// | `global T *`, `constant T *` | `&Buffer<T>`, `&mut Buffer<T>` or [`Null`] |
+/// | `global T *`, `constant T *` | a [`Buffer<T>`] or [`Svm<T>`] by `&` or `&mut`, an [`SvmPointer`], or [`Null`] |
+/// | `image2d_t`, ... | an [`Image`] of that kind by `&` or `&mut` |
+/// | `sampler_t` | a [`&Sampler`](Sampler) |
 /// | `local T *` | [`Local<T>`] |
 ///
 /// A pointer also takes the elements that C programs commonly give it: scalars for vectors of them
@@ -76,7 +85,7 @@ pub(crate) mod sealed {
 /// parameter is `const`. So an in-place kernel can be given `&buffer` twice.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed to a kernel",
-    note = "pass a number, a vector or a `Pod` struct by value, a `Buffer` by `&` or `&mut`, or a `Local`",
+    note = "pass a number, a vector or a `Pod` struct by value, a `Buffer`, `Image`, `Svm` or `Sampler` by reference, or a `Local`",
     note = "a `Vec` or slice goes into a buffer first: `context.buffer_from(&data)?`"
 )]
 pub trait Arg: sealed::Arg {}
@@ -91,17 +100,46 @@ impl<T: Pod> sealed::Arg for T {
     }
 }
 
-impl<T: Pod> sealed::Arg for &Buffer<T> {
-    #[inline]
+/// Implements `Arg` for both kinds of reference to memory.
+macro_rules! by_reference {
+    ($memory:ident, |$it:ident, $mutable:ident| $payload:expr) => {
+        by_reference!(@one &$memory<T>, false, $it, $mutable, $payload);
+        by_reference!(@one &mut $memory<T>, true, $it, $mutable, $payload);
+    };
+    (@one $reference:ty, $is_mutable:literal, $it:ident, $mutable:ident, $payload:expr) => {
+        impl<T: Pod> sealed::Arg for $reference {
+            #[inline]
+            fn value(&self) -> Value<'_> {
+                let ($it, $mutable) = (self, $is_mutable);
+                Value::typed::<T>($payload)
+            }
+        }
+    };
+}
+by_reference!(Buffer, |buffer, mutable| Payload::Buffer { buffer: &buffer.core, mutable });
+by_reference!(Image, |image, mutable| Payload::Image { image: &image.core, mutable });
+by_reference!(Svm, |svm, mutable| Payload::Svm {
+    memory: &svm.memory,
+    address: svm.address(),
+    mutable
+});
+
+impl sealed::Arg for &Sampler {
     fn value(&self) -> Value<'_> {
-        Value::typed::<T>(Payload::Buffer { memory: &self.memory, mutable: false })
+        Value { payload: Payload::Sampler(self), host_type: None }
     }
 }
 
-impl<T: Pod> sealed::Arg for &mut Buffer<T> {
-    #[inline]
+/// An address for a `global` or `constant` parameter: one inside an [`Svm`], or any of the host's
+/// on a device with [system SVM](crate::property::SvmCapabilities::FINE_GRAIN_SYSTEM).
+///
+/// The launch's caller vouches for it, and names its `Svm` in [`Launch::uses`](crate::Launch::uses).
+#[derive(Clone, Copy, Debug)]
+pub struct SvmPointer<T>(pub *mut T);
+
+impl<T: Pod> sealed::Arg for SvmPointer<T> {
     fn value(&self) -> Value<'_> {
-        Value::typed::<T>(Payload::Buffer { memory: &self.memory, mutable: true })
+        Value::typed::<T>(Payload::Pointer(Raw(self.0.cast())))
     }
 }
 

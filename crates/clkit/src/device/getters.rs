@@ -279,9 +279,9 @@ impl Device {
     ///
     /// `CL_DEVICE_PARENT_DEVICE`, since OpenCL 1.2.
     pub fn parent_device(&self) -> Result<Option<Device>> {
-        let id: usize =
-            self.property(cl::CL_DEVICE_PARENT_DEVICE, "CL_DEVICE_PARENT_DEVICE", "1.2")?;
-        Ok(self.platform().devices()?.into_iter().find(|device| device.raw().addr() == id))
+        // Asked only so that a device that is too old says so.
+        self.property::<usize>(cl::CL_DEVICE_PARENT_DEVICE, "CL_DEVICE_PARENT_DEVICE", "1.2")?;
+        Ok(self.0.split.as_ref().map(|(_, parent)| parent.clone()))
     }
 
     /// The SPIR-V extensions that it has.

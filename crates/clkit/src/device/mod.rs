@@ -2,18 +2,20 @@
 
 mod getters;
 mod index;
+mod partition;
 pub mod property;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use std::time::Duration;
 
 use clkit_sys::cl;
 pub use index::DeviceIndex;
 
-use crate::ffi::{Answer, Failure, Raw, query};
+use crate::ffi::{Answer, Failure, Handle, Raw, call, query};
 use crate::flags::flags;
-use crate::{Driver, ErrorKind, Platform, Result, Selector, Version, quirks};
+use crate::{Driver, Error, ErrorKind, Platform, Result, Selector, Version, quirks};
 
 flags! {
     /// What a device is. A device may be several of these at once.
@@ -45,6 +47,8 @@ struct Inner {
     name: String,
     device_type: DeviceType,
     version: Version,
+    /// For a sub-device: our reference to it, and what it was split from.
+    split: Option<(Handle, Device)>,
 }
 
 impl Device {
@@ -75,6 +79,25 @@ impl Device {
     }
 
     pub(crate) fn new(platform: &Platform, position: usize, id: Raw) -> Result<Self, Failure> {
+        Self::describe(platform, position, id, None)
+    }
+
+    /// The sub-device of this one that `handle` holds.
+    pub(crate) fn part(&self, handle: Handle) -> Result<Self, Failure> {
+        Self::describe(
+            self.platform(),
+            self.0.position,
+            Raw(handle.raw()),
+            Some((handle, self.clone())),
+        )
+    }
+
+    fn describe(
+        platform: &Platform,
+        position: usize,
+        id: Raw,
+        split: Option<(Handle, Device)>,
+    ) -> Result<Self, Failure> {
         let version: String = ask(platform, id, cl::CL_DEVICE_VERSION)?;
         Ok(Self(Arc::new(Inner {
             id,
@@ -83,6 +106,7 @@ impl Device {
             name: ask(platform, id, cl::CL_DEVICE_NAME)?,
             device_type: ask(platform, id, cl::CL_DEVICE_TYPE)?,
             version: Version::parse(&version).unwrap_or(Version::new(1, 0)),
+            split,
         })))
     }
 
@@ -106,7 +130,7 @@ impl Device {
         &self.0.platform
     }
 
-    /// Where it stands in the loader's lists.
+    /// Where it stands in the loader's lists. A sub-device has its parent's place.
     pub fn index(&self) -> DeviceIndex {
         DeviceIndex::new(self.platform().index(), self.0.position)
     }
@@ -140,6 +164,47 @@ impl Device {
         class << u32::BITS | u64::from(units.saturating_mul(megahertz))
     }
 
+    /// The time on its clock, which [timings](crate::Event::timings) are on, and at the same moment
+    /// on the [host's](Self::host_time). This needs OpenCL 2.1.
+    pub fn device_and_host_time(&self) -> Result<(Duration, Duration)> {
+        let (mut device, mut host) = (0, 0);
+        self.read_clock("clGetDeviceAndHostTimer", || {
+            // SAFETY: the device is live.
+            unsafe {
+                call!(
+                    self.platform().runtime(),
+                    clGetDeviceAndHostTimer(self.raw(), &mut device, &mut host)
+                )
+            }
+        })?;
+        Ok((Duration::from_nanos(device), Duration::from_nanos(host)))
+    }
+
+    /// The time on the host's clock as its driver sees it, from an arbitrary zero. This needs
+    /// OpenCL 2.1.
+    pub fn host_time(&self) -> Result<Duration> {
+        let mut host = 0;
+        self.read_clock("clGetHostTimer", || {
+            // SAFETY: the device is live.
+            unsafe { call!(self.platform().runtime(), clGetHostTimer(self.raw(), &mut host)) }
+        })?;
+        Ok(Duration::from_nanos(host))
+    }
+
+    fn read_clock(
+        &self,
+        call: &'static str,
+        read: impl FnOnce() -> Result<(), Failure>,
+    ) -> Result<()> {
+        if self.platform().host_timer_resolution().unwrap_or(0) == 0 {
+            let needs = "the host timer of OpenCL 2.1";
+            return Err(Error::unsupported(call, "reading the clocks", needs, self));
+        }
+        read().map_err(|failure| {
+            failure.during(format_args!("reading the clocks of `{}`", self.name()))
+        })
+    }
+
     fn property<T: Answer>(&self, constant: u32, name: &str, since: &str) -> Result<T> {
         ask(self.platform(), self.0.id, constant).map_err(|failure| {
             let activity = format!("reading {name} of device `{}`", self.name());
@@ -153,7 +218,7 @@ impl Device {
 }
 
 fn ask<T: Answer>(platform: &Platform, id: Raw, constant: u32) -> Result<T, Failure> {
-    // SAFETY: the platform listed this device, and such devices live for good.
+    // SAFETY: a device that the platform listed lives for good, and a sub-device is held.
     unsafe { query!(platform.runtime(), clGetDeviceInfo(id.0, constant)) }
 }
 

@@ -3,7 +3,7 @@
 use clkit_sys::cl;
 
 use crate::ffi::{Answer, Element};
-use crate::flags::flags;
+use crate::flags::{choices, flags};
 
 flags! {
     /// What a device's floating-point arithmetic can do at one precision.
@@ -150,28 +150,6 @@ impl Answer for DotProductAcceleration {
             saturating_mixed,
         })
     }
-}
-
-macro_rules! choices {
-    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $value:expr,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum $name {
-            $($(#[$variant_doc])* $variant,)*
-            /// A value that the core specification does not define.
-            Other(u64),
-        }
-
-        impl Answer for $name {
-            fn decode(bytes: &[u8]) -> Option<Self> {
-                Some(match u64::decode(bytes)? {
-                    $(value if value == $value as u64 => Self::$variant,)*
-                    value => Self::Other(value),
-                })
-            }
-        }
-    };
 }
 
 choices! {

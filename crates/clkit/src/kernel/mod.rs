@@ -1,17 +1,20 @@
 //! Kernels: the functions of a program that can be launched.
 
 pub(crate) mod probe;
+mod queries;
 mod signature;
 
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use clkit_sys::cl;
+pub use queries::SubGroups;
 pub(crate) use signature::declared_parameters;
 pub use signature::{Parameter, ParameterKind, Signature};
 
 use crate::context::ContextCore;
 use crate::ffi::{Answer, Handle, query};
+use crate::launch::Bound;
 use crate::quirks::Quirks;
 use crate::{Device, Program, Result, Version};
 
@@ -24,7 +27,7 @@ pub struct Kernel(pub(crate) Arc<KernelCore>);
 pub(crate) struct KernelCore {
     pub handle: Handle,
     /// Held from setting the first argument until the launch is enqueued.
-    pub arguments: Mutex<()>,
+    pub arguments: Mutex<Bound>,
     /// One for each of the context's devices.
     pub limits: Vec<KernelLimits>,
     signature: Signature,
@@ -101,6 +104,12 @@ impl Kernel {
         self.0.program.context()
     }
 
+    /// Another object for the same function, with no arguments set.
+    pub(crate) fn new_object(&self) -> Result<Handle> {
+        let made = self.0.program.kernel_handle(self.name());
+        made.map_err(|failure| failure.during(format_args!("making kernel `{}`", self.name())))
+    }
+
     /// "argument 3 `n` of kernel `add`".
     pub(crate) fn describe_argument(&self, parameter: &Parameter) -> String {
         let name = parameter.name().map(|name| format!(" `{name}`")).unwrap_or_default();
@@ -132,7 +141,12 @@ impl KernelLimits {
         let local_mem_size = ask(name, kernel, device, cl::CL_KERNEL_LOCAL_MEM_SIZE)?;
         let required: [usize; 3] =
             ask(name, kernel, device, cl::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
-        let multiple = ask(name, kernel, device, cl::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+        let multiple =
+            match ask(name, kernel, device, cl::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE) {
+                // PoCL 7 loses it in a binary.
+                Ok(0) => device.preferred_work_group_size_multiple(),
+                answer => answer,
+            };
 
         let declared_local_memory = match device.platform().quirks() {
             Quirks { understates_local_memory: true, .. } => 0,

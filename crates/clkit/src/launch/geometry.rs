@@ -8,12 +8,21 @@ mod sealed {
     pub trait Size: Copy {
         #[doc(hidden)]
         fn axes(&self) -> &[usize];
+
+        #[doc(hidden)]
+        fn from_axes(axes: [usize; 3]) -> Self;
     }
 }
 
-/// A size in one to three dimensions: `n`, `[width, height]` or `[width, height, depth]`.
+/// `size` in three dimensions.
+#[inline]
+pub(crate) fn padded(size: impl Size, fill: usize) -> [usize; 3] {
+    std::array::from_fn(|axis| size.axes().get(axis).copied().unwrap_or(fill))
+}
+
+/// A size or a position in one to three dimensions: `n`, `[width, height]` or `[width, height, depth]`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not the size of a launch",
+    message = "`{Self}` is not a size",
     note = "a size is a `usize`, or an array of one to three of them"
 )]
 pub trait Size: sealed::Size {}
@@ -25,6 +34,10 @@ impl sealed::Size for usize {
     fn axes(&self) -> &[usize] {
         std::slice::from_ref(self)
     }
+
+    fn from_axes(axes: [usize; 3]) -> Self {
+        axes[0]
+    }
 }
 
 macro_rules! array_sizes {
@@ -35,6 +48,10 @@ macro_rules! array_sizes {
             #[inline]
             fn axes(&self) -> &[usize] {
                 self
+            }
+
+            fn from_axes(axes: [usize; 3]) -> Self {
+                std::array::from_fn(|axis| axes[axis])
             }
         }
     )*};
@@ -63,14 +80,11 @@ pub(super) enum Fault {
 impl Geometry {
     #[inline]
     pub fn new<S: Size>(global: S, local: Option<S>, offset: Option<S>) -> Self {
-        let pad = |size: S, fill| {
-            std::array::from_fn(|axis| size.axes().get(axis).copied().unwrap_or(fill))
-        };
         Self {
             dimensions: global.axes().len(),
-            global: pad(global, 1),
-            local: local.map(|local| pad(local, 1)),
-            offset: offset.map(|offset| pad(offset, 0)).filter(|&offset| offset != [0; 3]),
+            global: padded(global, 1),
+            local: local.map(|local| padded(local, 1)),
+            offset: offset.map(|offset| padded(offset, 0)).filter(|&offset| offset != [0; 3]),
         }
     }
 

@@ -1,19 +1,24 @@
 //! Launching kernels.
 
+mod bind;
+mod gather;
 mod geometry;
+mod suggest;
 
+use std::fmt;
 use std::ptr::null;
 
+pub(crate) use bind::Bound;
+use bind::{bind, unbind_buffers};
+use gather::{Touched, gather};
 use geometry::Geometry;
 pub use geometry::Size;
-use smallvec::SmallVec;
+pub(crate) use geometry::padded;
 
-use crate::argument::{Payload, Value, check};
-use crate::error::counted;
-use crate::ffi::{Failure, call, lock};
-use crate::kernel::Enforced;
-use crate::ordering::{Links, Role};
-use crate::{Args, Code, Error, Event, Kernel, Parameter, Queue, Result};
+use crate::argument::Value;
+use crate::ffi::{Failure, Raw, enqueue, lock};
+use crate::memory::Memory;
+use crate::{Args, Code, Event, Kernel, Queue, Result, Svm};
 
 const CALL: &str = "clEnqueueNDRangeKernel";
 
@@ -26,7 +31,8 @@ impl Queue {
     /// # Safety
     /// A kernel is C code, and on a CPU it runs in this process's memory. With these sizes and
     /// arguments it must:
-    /// - stay within each buffer and local array;
+    /// - stay within each buffer, image and local array, and follow only pointers to live SVM that
+    ///   is an argument or is named in [`Launch::uses`];
     /// - have no data race between its work-items;
     /// - respect each buffer's [`Access`](crate::Access), and write through no `const` pointer;
     /// - get the arguments that it declares, where that [cannot be checked](crate::Signature::is_checked).
@@ -58,7 +64,15 @@ impl Queue {
     /// ```
     #[inline]
     pub fn launch_builder<'a, S: Size>(&'a self, kernel: &'a Kernel, global: S) -> Launch<'a, S> {
-        Launch { queue: self, kernel, global, local: None, offset: None, after: Vec::new() }
+        Launch {
+            queue: self,
+            kernel,
+            global,
+            local: None,
+            offset: None,
+            after: Vec::new(),
+            indirect: Vec::new(),
+        }
     }
 }
 
@@ -72,9 +86,23 @@ pub struct Launch<'a, S> {
     local: Option<S>,
     offset: Option<S>,
     after: Vec<Event>,
+    indirect: Vec<Indirect<'a>>,
 }
 
-impl<S: Size> Launch<'_, S> {
+/// SVM that a kernel reaches through a pointer that it finds in memory.
+#[derive(Clone, Copy)]
+struct Indirect<'a> {
+    memory: &'a Memory,
+    address: Raw,
+}
+
+impl fmt::Debug for Indirect<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self.memory, f)
+    }
+}
+
+impl<'a, S: Size> Launch<'a, S> {
     /// The size of a work-group. The default is the kernel's `reqd_work_group_size`, or else the
     /// driver's choice.
     pub fn local(self, local: S) -> Self {
@@ -89,6 +117,14 @@ impl<S: Size> Launch<'_, S> {
     /// Adds an event to wait for. Earlier uses of the launch's buffers are waited for without this.
     pub fn after(mut self, event: &Event) -> Self {
         self.after.push(event.clone());
+        self
+    }
+
+    /// Adds SVM that is no argument, but that the kernel reaches through a pointer. It counts as
+    /// written.
+    pub fn uses<T>(mut self, svm: &'a Svm<T>) -> Self {
+        let indirect = Indirect { memory: &svm.memory, address: svm.address() };
+        self.indirect.extend(Some(indirect).filter(|_| svm.memory.bytes > 0));
         self
     }
 
@@ -118,7 +154,15 @@ impl<S: Size> Launch<'_, S> {
         let geometry = Geometry::new(self.global, self.local, self.offset);
         // SAFETY: the caller's promise.
         arguments.with_values(|values| unsafe {
-            launch(self.queue, self.kernel, geometry, values, &self.after, want_event)
+            launch(
+                self.queue,
+                self.kernel,
+                geometry,
+                values,
+                &self.indirect,
+                &self.after,
+                want_event,
+            )
         })
     }
 }
@@ -130,36 +174,14 @@ unsafe fn launch(
     kernel: &Kernel,
     mut geometry: Geometry,
     values: &[Value<'_>],
+    indirect: &[Indirect<'_>],
     after: &[Event],
     want_event: bool,
 ) -> Result<Option<Event>> {
     let queue = &queue.core;
-    let context = &queue.context;
-    context.require_own(kernel.context(), CALL, || format!("kernel `{}`", kernel.name()))?;
-    let parameters = kernel.signature().parameters();
-    if values.len() != parameters.len() {
-        return Err(wrong_count(kernel, values.len()));
-    }
-
-    let mut touched = SmallVec::<[_; 8]>::new();
-    let mut local_bytes = 0u64;
-    for (parameter, value) in parameters.iter().zip(values) {
-        check(parameter, value)
-            .map_err(|mismatch| mismatch.into_error(kernel, parameter, value))?;
-        match value.payload {
-            Payload::Buffer { memory, mutable } => {
-                let describe = || format!("{}, {memory},", kernel.describe_argument(parameter));
-                context.require_own(&memory.context, "clSetKernelArg", describe)?;
-                let only_read =
-                    !mutable && (parameter.is_const() || memory.access == crate::Access::ReadOnly);
-                touched.push((memory, if only_read { Role::Read } else { Role::Write }));
-            }
-            Payload::Local { bytes } => local_bytes = local_bytes.saturating_add(bytes as u64),
-            Payload::Bytes(_) | Payload::Null => {}
-        }
-    }
+    let mut touched = Touched::new();
+    gather(queue, kernel, values, indirect, &mut touched)?;
     let limits = &kernel.0.limits[queue.position];
-    check_local_memory(kernel, &limits.enforced, local_bytes)?;
     geometry.settle(limits).map_err(|fault| fault.into_error(kernel, &geometry, limits))?;
 
     let failed = |failure: Failure| {
@@ -176,101 +198,35 @@ unsafe fn launch(
             _ => failure.during(format_args!("launching `{}` over {geometry}", kernel.name())),
         }
     };
-    let _arguments = lock(&kernel.0.arguments);
-    parameters
-        .iter()
-        .zip(values)
-        .try_for_each(|(parameter, value)| set_argument(kernel, parameter, value))?;
+    let mut bound = lock(&kernel.0.arguments);
+    bind(kernel, &mut bound, values, indirect)?;
     let launched = queue.submit(&mut touched, after, want_event, |links| {
         if geometry.is_empty() {
-            return queue.enqueue_marker(links).map_err(failed);
+            return queue.mark(links);
         }
-        let Links { count, waits, event } = links;
+
         let Geometry { dimensions, global, local, offset } = &geometry;
         let pointer =
             |sizes: &Option<[usize; 3]>| sizes.as_ref().map_or(null(), |sizes| sizes.as_ptr());
         // SAFETY: the arguments are set and stay so under the lock, each size has three entries,
         // and the caller vouches for the kernel's code.
         unsafe {
-            call!(
-                queue.runtime(),
+            enqueue!(
+                queue,
+                links,
                 clEnqueueNDRangeKernel(
-                    queue.raw(),
-                    kernel.0.handle.raw(),
+                    bound.object(kernel),
                     *dimensions as u32,
                     pointer(offset),
                     global.as_ptr(),
-                    pointer(local),
-                    count,
-                    waits,
-                    event
+                    pointer(local)
                 )
             )
         }
         .map_err(failed)
     });
-    if context.platform.quirks().retains_arguments {
-        for (parameter, value) in parameters.iter().zip(values) {
-            if let Payload::Buffer { .. } = value.payload {
-                // The launch stands, whatever comes of this.
-                let _ = set_argument(kernel, parameter, &Value::NULL);
-            }
-        }
+    if queue.context.platform.quirks().retains_arguments {
+        unbind_buffers(kernel, &mut bound, values);
     }
     launched
-}
-
-/// The caller holds the kernel's lock.
-#[inline]
-fn set_argument(kernel: &Kernel, parameter: &Parameter, value: &Value<'_>) -> Result<()> {
-    let handle = &kernel.0.handle;
-    let buffer = match value.payload {
-        Payload::Buffer { memory, .. } => memory.raw(),
-        _ => std::ptr::null_mut(),
-    };
-    let (size, pointer) = match value.payload {
-        Payload::Bytes(bytes) => (bytes.len(), bytes.as_ptr().cast()),
-        Payload::Buffer { .. } | Payload::Null => {
-            (size_of_val(&buffer), (&raw const buffer).cast())
-        }
-        Payload::Local { bytes } => (bytes, null()),
-    };
-    // SAFETY: `pointer` is null or points to `size` bytes, which the driver copies. It is a
-    // handle where one is expected: that was checked, or else promised by the launch's caller.
-    unsafe { call!(handle.runtime(), clSetKernelArg(handle.raw(), parameter.index, size, pointer)) }
-        .map_err(|failure| {
-            failure.during(format_args!(
-                "passing {value:?} as {}",
-                kernel.describe_argument(parameter)
-            ))
-        })
-}
-
-/// Too much local memory aborts PoCL.
-#[inline]
-fn check_local_memory(kernel: &Kernel, limits: &Enforced, passed: u64) -> Result<()> {
-    let &Enforced { declared_local_memory: declared, local_memory: limit, .. } = limits;
-    let total = declared.saturating_add(passed);
-    if total <= limit {
-        return Ok(());
-    }
-    let message = format!(
-        "launching `{}`: it needs {total} bytes of local memory ({declared} declared in the kernel, \
-         {passed} in `Local` arguments), but the device has {limit}",
-        kernel.name()
-    );
-    Err(Error::usage(Code::CL_OUT_OF_RESOURCES, CALL, message)
-        .with_help("use smaller tiles, or keep the data in a global buffer"))
-}
-
-#[cold]
-fn wrong_count(kernel: &Kernel, given: usize) -> Error {
-    let signature = kernel.signature();
-    let taken = counted(signature.parameters().len(), "argument");
-    let message = format!("kernel `{}` takes {taken}, but was given {given}", kernel.name());
-    let error = Error::usage(Code::CL_INVALID_KERNEL_ARGS, CALL, message);
-    match signature.parameters().iter().all(|parameter| parameter.kind().is_some()) {
-        true => error.with_help(format!("its signature is `{signature}`")),
-        false => error,
-    }
 }

@@ -93,7 +93,7 @@ impl Object {
     pub(super) fn compile(context: &Arc<ContextCore>, mut unit: Unit) -> Result<Self> {
         let activity = format!("compiling `{}` to link later", unit.source.name());
         context.require_version("clCompileProgram", activity, Version::new(1, 2))?;
-        if context.platform.name() == "rusticl" {
+        if context.platform.quirks().links_one_spirv_version {
             unit.source.text += &function_that_needs_spirv_1_4();
         }
         let unit = Arc::new(unit);

@@ -1,10 +1,10 @@
 //! Everything is released on drop, on error paths too.
 
-use clkit::{Code, Context, Result};
+use clkit::{Code, Context, Device, Result};
 use clkit_testing::*;
 
-use crate::versions::tour;
-use crate::{kernel, run};
+use crate::versions::{tour, wider_tour};
+use crate::{kernel, resident_mib, run};
 
 #[test]
 fn objects_are_counted_and_may_be_dropped_in_any_order() -> Result<()> {
@@ -28,7 +28,10 @@ fn objects_are_counted_and_may_be_dropped_in_any_order() -> Result<()> {
 
 #[test]
 fn a_failure_at_any_call_leaks_nothing() {
-    for (major, minor) in [(3, 0), (1, 1)] {
+    let tours: [fn(&Device) -> Result<()>; 2] = [tour, wider_tour];
+    for (tour, (major, minor)) in
+        tours.into_iter().flat_map(|tour| [(tour, (3, 0)), (tour, (1, 1))])
+    {
         let proxy = Proxy::limited_to(major, minor);
         let device = proxy.device();
         let mut errors = 0;
@@ -98,10 +101,6 @@ fn rusticl_gives_memory_back() -> Result<()> {
         in_own_process(&mut own_process(&[], "lifetimes::rusticl_gives_memory_back"));
         return Ok(());
     }
-    let resident_mib = || {
-        let pages = std::fs::read_to_string("/proc/self/statm").unwrap();
-        pages.split(' ').nth(1).unwrap().parse::<i64>().unwrap() / 256
-    };
     let context = Context::new(&device_of(RUSTICL))?;
     let (first, second) = (context.queue()?, context.queue()?);
     let (k, small) =

@@ -1,8 +1,5 @@
 //! Finding OpenCL, or not.
 
-use std::path::Path;
-use std::process::Command;
-
 use clkit::{Code, Context, Device, Driver, ErrorKind, Platform, Result};
 use clkit_testing::*;
 
@@ -75,18 +72,4 @@ fn oclgrind_finds_no_fault_with_our_calls() -> Result<()> {
     }
     passes_under_oclgrind("loading::oclgrind_finds_no_fault_with_our_calls");
     Ok(())
-}
-
-#[test]
-fn the_readmes_example_runs() {
-    let crate_folder = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let read = |path| std::fs::read_to_string(crate_folder.join(path)).unwrap();
-    let example = read("examples/vector_add.rs");
-    let (_its_own_doc, code) = example.split_once("\n\n").unwrap();
-    assert_mentions(read("../../README.md"), &[code, &read("examples/add.cl")]);
-
-    // Cargo builds examples along with the tests, one folder over.
-    let program = std::env::current_exe().unwrap().with_file_name("../examples/vector_add");
-    let status = Command::new(program).current_dir(crate_folder.join("examples")).status();
-    assert!(status.unwrap().success());
 }

@@ -2,17 +2,29 @@
 
 mod arguments;
 mod buffers;
+mod commands;
+mod coverage;
 mod devices;
+mod events;
+mod examples;
+mod images;
+mod interop;
 mod launches;
 mod lifetimes;
 mod loading;
+mod mapping;
 mod model;
 mod ordering;
+mod partitions;
 mod programs;
 mod sources;
+mod staging;
+mod strain;
+mod streams;
+mod svm;
 mod versions;
 
-use clkit::{Args, Code, Context, Error, Kernel, Queue, Result};
+use clkit::{Args, Code, Context, Error, ErrorKind, Kernel, Queue, Result};
 
 /// The kernel called `k` in `source`.
 fn kernel(context: &Context, source: &str) -> Result<Kernel> {
@@ -33,4 +45,26 @@ fn assert_refused<T: std::fmt::Debug>(outcome: Result<T>, code: Code, parts: &[&
     clkit_testing::assert_mentions(&error, &[&code.to_string(), error.call(), "\n  help: "]);
     clkit_testing::assert_mentions(&error, parts);
     error
+}
+
+/// What `outcome` made if the device `has` the feature. If not, it must be an error that names it.
+#[track_caller]
+fn if_supported<T: std::fmt::Debug>(has: bool, outcome: Result<T>, name: &str) -> Option<T> {
+    if has {
+        return Some(outcome.unwrap());
+    }
+    let error = outcome.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+    clkit_testing::assert_mentions(error, &[name]);
+    None
+}
+
+fn is_on(context: &Context, platform: &str) -> bool {
+    context.device().platform().name() == platform
+}
+
+/// The process's resident memory.
+fn resident_mib() -> i64 {
+    let pages = std::fs::read_to_string("/proc/self/statm").unwrap();
+    pages.split(' ').nth(1).unwrap().parse::<i64>().unwrap() / 256
 }

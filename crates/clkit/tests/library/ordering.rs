@@ -188,7 +188,7 @@ fn host_memory_may_be_changed_dropped_or_forgotten_in_flight() {
 }
 
 #[test]
-fn dropping_does_not_wait() -> Result<()> {
+fn dropping_does_not_wait_for_pocl_work() -> Result<()> {
     let context = Context::new(&device_of(POCL))?;
     let (queue, mut buffer, pinned) =
         (context.queue()?, context.buffer::<u32>(1)?, context.pinned(1)?);
@@ -201,7 +201,7 @@ fn dropping_does_not_wait() -> Result<()> {
 }
 
 #[test]
-fn a_lone_queue_launches_without_events() -> Result<()> {
+fn a_lone_queue_launches_without_events_by_proxy() -> Result<()> {
     let proxy = Proxy::new(&[]);
     let context = Context::new(&proxy.device())?;
     let (queue, k, x) = (context.queue()?, kernel(&context, SLOW)?, context.buffer::<u32>(1)?);

@@ -48,9 +48,7 @@ fn a_hit_is_like_the_build_in_every_way() {
         let mut description = program.build_log(context.device())?;
         for name in program.kernel_names()? {
             let kernel = program.kernel(&name)?;
-            let mut limits = kernel.limits(context.device())?.clone();
-            // Only a hint, and one that PoCL 7.1 drops from binaries.
-            limits.preferred_work_group_size_multiple = 1;
+            let limits = kernel.limits(context.device())?;
             description += &format!("{:?} {limits:?}", kernel.signature());
         }
         Ok(description)

@@ -1,0 +1,97 @@
+//! Events that the host completes.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+
+use clkit_sys::{Api, cl};
+
+use crate::context::ContextCore;
+use crate::ffi::{Handle, call, create};
+use crate::{Context, Event, Result};
+
+const CALLED_OFF: cl::cl_int = cl::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+
+/// An event that the host completes, to hold commands back until then. It needs OpenCL 1.1.
+///
+/// Dropping it uncompleted [fails](Self::fail) it, so that nothing waits for ever.
+///
+/// ```
+/// # let context = clkit::Context::new(&clkit::Device::best()?)?;
+/// # let queue = context.queue()?;
+/// let mut buffer = context.buffer::<u8>(2)?;
+/// let gate = context.user_event()?;
+/// let filled = queue.non_blocking().after(gate.event()).fill(&mut buffer, 7)?;
+/// assert!(!filled.is_complete()?);
+/// gate.complete()?;
+/// assert_eq!(queue.read(&buffer)?, [7, 7]);
+/// # Ok::<(), clkit::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use = "dropping it fails it"]
+pub struct UserEvent {
+    event: Event,
+    is_open: bool,
+    /// Whether it counts among its context's open gates.
+    is_gate: bool,
+}
+
+impl Context {
+    /// A new event for the host to complete.
+    pub fn user_event(&self) -> Result<UserEvent> {
+        let mut event = UserEvent::new(&self.core)?;
+        self.core.open_gates.fetch_add(1, SeqCst);
+        event.is_gate = true;
+        Ok(event)
+    }
+}
+
+impl UserEvent {
+    /// One for the library's own use, which must be completed and never failed.
+    pub(crate) fn new(context: &Arc<ContextCore>) -> Result<Self> {
+        let runtime = context.runtime();
+        // SAFETY: the context is live. The new reference is ours.
+        let handle = unsafe {
+            create!(runtime, clCreateUserEvent(context.handle.raw()))
+                .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseEvent))
+        }
+        .map_err(|failure| failure.during("making a user event"))?;
+        Ok(Self { event: Event::of_user(handle, context), is_open: true, is_gate: false })
+    }
+
+    /// The event, for wait lists.
+    pub fn event(&self) -> &Event {
+        &self.event
+    }
+
+    /// Lets what waits for it run.
+    pub fn complete(mut self) -> Result<()> {
+        self.close(cl::CL_COMPLETE)
+    }
+
+    /// Calls off what waits for it, whose events then fail too.
+    ///
+    /// Drivers differ on whether later commands of the same queues run, so make new queues.
+    pub fn fail(mut self) -> Result<()> {
+        self.close(CALLED_OFF)
+    }
+
+    fn close(&mut self, status: cl::cl_int) -> Result<()> {
+        let handle = &self.event.0.handle;
+        // SAFETY: the event is a live user event.
+        unsafe { call!(handle.runtime(), clSetUserEventStatus(handle.raw(), status)) }
+            .map_err(|failure| self.event.failed(failure, "ending"))?;
+        self.is_open = false;
+        Ok(())
+    }
+}
+
+impl Drop for UserEvent {
+    fn drop(&mut self) {
+        if self.is_open {
+            let _ = self.close(CALLED_OFF);
+        }
+        if self.is_gate {
+            self.event.context().open_gates.fetch_sub(1, SeqCst);
+        }
+    }
+}

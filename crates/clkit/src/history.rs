@@ -1,0 +1,138 @@
+//! What an allocation remembers: its last write, and the reads since.
+
+use std::sync::Arc;
+
+use crate::ffi::Raw;
+use crate::queue::QueueCore;
+use crate::streak::Seal;
+use crate::{Event, Result};
+
+/// What a command does to an allocation. Each role includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Read,
+    Write,
+    /// Writes every byte without reading any.
+    Overwrite,
+    /// Takes it back from the host, which is the one write that mapped memory allows.
+    Unmap,
+}
+
+/// What is put off until an allocation's next command, which brings a queue to do it on.
+#[derive(Clone, Copy)]
+pub(crate) enum Chore {
+    /// Zero a new buffer, unless that command overwrites it.
+    Zero,
+    /// Take the coarse-grained SVM at this address back from the host.
+    UnmapSvm(Raw),
+}
+
+/// The commands on one allocation that may still be running.
+#[derive(Default)]
+pub(crate) struct History {
+    pub chore: Option<Chore>,
+    write: Option<Use>,
+    reads: Vec<Use>,
+    /// Uses that later ones wait for. Were those called off, they would be over before these.
+    behind_gates: Vec<Use>,
+}
+
+/// One command's use of an allocation.
+pub(crate) enum Use {
+    Marked(Event),
+    /// Events are costly, so a queue that is alone makes none.
+    Unmarked(Arc<QueueCore>, Seal),
+}
+
+impl Use {
+    /// An event that follows this use, made after the fact if need be.
+    pub fn event(&self) -> Result<Event> {
+        match self {
+            Self::Marked(event) => Ok(event.clone()),
+            Self::Unmarked(queue, seal) => queue.marker_of(seal),
+        }
+    }
+
+    /// Whether whatever `queue` is given next follows this use by itself.
+    pub fn precedes_all_on(&self, queue: &Arc<QueueCore>) -> bool {
+        !queue.out_of_order && self.queue().is_some_and(|own| Arc::ptr_eq(own, queue))
+    }
+
+    fn queue(&self) -> Option<&Arc<QueueCore>> {
+        match self {
+            Self::Marked(event) => event.queue(),
+            Self::Unmarked(queue, _) => Some(queue),
+        }
+    }
+
+    fn is(&self, test: impl FnOnce(&Event) -> bool) -> bool {
+        match self {
+            Self::Marked(event) => test(event),
+            Self::Unmarked(_, seal) => seal.get().is_some_and(test),
+        }
+    }
+}
+
+impl History {
+    pub fn conflicts(&self, role: Role) -> impl Iterator<Item = &Use> {
+        let reads = if role == Role::Read { &[] } else { self.reads.as_slice() };
+        self.write.iter().chain(reads).chain(&self.behind_gates)
+    }
+
+    /// What the host must wait for before it takes `role`.
+    pub fn pending(&self, role: Role) -> Result<Vec<Event>> {
+        self.conflicts(role).map(Use::event).collect()
+    }
+
+    /// Forgets what `pending` gave for this role, once it is over.
+    pub fn settle(&mut self, role: Role) {
+        self.write = None;
+        self.behind_gates.clear();
+        if role != Role::Read {
+            self.reads.clear();
+        }
+    }
+
+    /// Forgets a command that has run, so that it keeps its queue alive no longer.
+    pub fn forget(&mut self, finished: &Event) {
+        let is_it = |earlier: &Use| earlier.is(|event| event == finished);
+        // A read came after the write, which is then over too.
+        if self.write.iter().chain(&self.reads).any(is_it) {
+            self.write = None;
+            self.reads.retain(|read| !is_it(read));
+        }
+    }
+
+    /// `gated` tells whether a user event is open, by which the new use could be called off.
+    pub fn record(&mut self, role: Role, new: Use, gated: bool) {
+        if role != Role::Read {
+            self.chore = None;
+            let earlier = self.write.replace(new).into_iter().chain(self.reads.drain(..));
+            match gated {
+                true => earlier.for_each(|earlier| push_sweeping(&mut self.behind_gates, earlier)),
+                false => self.behind_gates.clear(),
+            }
+        } else if let Some(queue) = new.queue().filter(|queue| !gated && !queue.out_of_order)
+            && let Some(earlier) = self.reads.iter_mut().find(|read| read.precedes_all_on(queue))
+        {
+            *earlier = new;
+        } else {
+            push_sweeping(&mut self.reads, new);
+        }
+    }
+}
+
+/// Adds a use, and drops those that are over, which would keep short-lived queues alive.
+fn push_sweeping(uses: &mut Vec<Use>, new: Use) {
+    if let (Some(Use::Unmarked(_, last)), Use::Unmarked(_, seal)) = (uses.last(), &new)
+        && Arc::ptr_eq(last, seal)
+    {
+        return;
+    }
+    // Sweeping a long list only when it is full keeps a backlog linear.
+    if uses.len() < 8 || uses.len() == uses.capacity() {
+        uses.retain(|earlier| !earlier.is(Event::is_over));
+        uses.reserve(uses.len());
+    }
+    uses.push(new);
+}

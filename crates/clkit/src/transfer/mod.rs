@@ -1,0 +1,243 @@
+//! Moving data between the host and buffers.
+
+mod owned;
+mod pool;
+mod regions;
+mod staged;
+
+use std::ffi::c_void;
+use std::fmt::Display;
+
+use bytemuck::Pod;
+use clkit_sys::cl;
+pub use owned::{Transfer, TransferError, TransferFuture};
+pub(crate) use pool::{Crew, Pool, Share, is_large};
+use smallvec::SmallVec;
+pub(crate) use staged::joined;
+
+use crate::error::counted;
+use crate::ffi::enqueue;
+use crate::history::Role;
+use crate::memory::{Memory, zeroed_vec};
+use crate::ordering::Links;
+use crate::queue::QueueCore;
+use crate::{Buffer, Code, Error, Event, NonBlocking, Pinned, Queue, Result};
+
+impl Queue {
+    /// The contents of `buffer`, once the commands that write it have run.
+    pub fn read<T: Pod>(&self, buffer: &Buffer<T>) -> Result<Vec<T>> {
+        let mut data = zeroed_vec(buffer.len())?;
+        self.read_into(buffer, &mut data)?;
+        Ok(data)
+    }
+
+    /// Copies `buffer` into a slice of the same length, once the commands that write it have run.
+    ///
+    /// Large transfers are [staged](crate::Context::set_staging_limit) where that is faster.
+    pub fn read_into<T: Pod>(&self, buffer: &Buffer<T>, data: &mut [T]) -> Result<()> {
+        Direction::Download.check(&self.core, buffer.memory(), data.len())?;
+        let mut crew = self.crew(size_of_val(data), Share::ALL);
+        self.download(crew.as_mut(), buffer.memory(), bytemuck::cast_slice_mut(data))
+    }
+
+    /// Copies a slice of the same length into `buffer`, and waits until that is done.
+    ///
+    /// Large transfers are [staged](crate::Context::set_staging_limit) where that is faster.
+    pub fn write<T: Pod>(&self, buffer: &mut Buffer<T>, data: &[T]) -> Result<()> {
+        Direction::Upload.check(&self.core, buffer.memory(), data.len())?;
+        let mut crew = self.crew(size_of_val(data), Share::ALL);
+        self.upload(crew.as_mut(), buffer.memory(), bytemuck::cast_slice(data))
+    }
+
+    /// `buffer` must be of this context.
+    pub(crate) fn download(
+        &self,
+        crew: Option<&mut Crew>,
+        buffer: &Memory,
+        data: &mut [u8],
+    ) -> Result<()> {
+        assert_eq!(buffer.bytes, data.len());
+        match crew.filter(|_| is_large(data.len())) {
+            Some(crew) => self.lending(buffer, Role::Read, || crew.download(buffer, data)),
+            // SAFETY: the lengths are equal, and the borrow outlasts the call.
+            None => unsafe { self.transfer(Direction::Download, buffer, data.as_mut_ptr()) },
+        }
+    }
+
+    /// `buffer` must be of this context.
+    pub(crate) fn upload(
+        &self,
+        crew: Option<&mut Crew>,
+        buffer: &Memory,
+        data: &[u8],
+    ) -> Result<()> {
+        assert_eq!(buffer.bytes, data.len());
+        match crew.filter(|_| is_large(data.len())) {
+            Some(crew) => self.lending(buffer, buffer.overwritten(), || crew.upload(buffer, data)),
+            // SAFETY: the lengths are equal, an upload only reads, and the borrow outlasts the call.
+            None => unsafe { self.transfer(Direction::Upload, buffer, data.as_ptr().cast_mut()) },
+        }
+    }
+
+    /// # Safety
+    /// `host` must be as long as `buffer`, and fit for this direction until the call returns.
+    unsafe fn transfer(&self, direction: Direction, buffer: &Memory, host: *mut u8) -> Result<()> {
+        if buffer.bytes == 0 {
+            return self.marker()?.wait();
+        }
+        self.core.submit_and_wait(buffer, direction.role(buffer), |links, blocking| {
+            let host = std::ptr::slice_from_raw_parts_mut(host, buffer.bytes);
+            // SAFETY: the caller's promise.
+            unsafe { direction.enqueue(&self.core, links, blocking, buffer, 0, host) }
+        })
+    }
+}
+
+impl NonBlocking<'_> {
+    /// Starts copying `data` into a buffer of the same length.
+    pub fn write<T: Pod + Send>(
+        self,
+        buffer: &mut Buffer<T>,
+        data: Vec<T>,
+    ) -> Result<Transfer<T>, TransferError<T>> {
+        // SAFETY: the `Transfer` keeps the elements.
+        Transfer::start(data, |host| unsafe {
+            self.transfer(Direction::Upload, buffer, host, None)
+        })
+    }
+
+    /// Starts copying `buffer` into a new `Vec`.
+    pub fn read<T: Pod + Send>(self, buffer: &Buffer<T>) -> Result<Transfer<T>> {
+        Ok(self.read_into(buffer, zeroed_vec(buffer.len())?)?)
+    }
+
+    /// Starts copying `buffer` into a `Vec` of the same length.
+    pub fn read_into<T: Pod + Send>(
+        self,
+        buffer: &Buffer<T>,
+        data: Vec<T>,
+    ) -> Result<Transfer<T>, TransferError<T>> {
+        // SAFETY: the `Transfer` keeps the elements.
+        Transfer::start(data, |host| unsafe {
+            self.transfer(Direction::Download, buffer, host, None)
+        })
+    }
+
+    /// Starts copying pinned memory into a buffer of the same length.
+    pub fn write_pinned<T: Pod>(self, buffer: &mut Buffer<T>, data: &Pinned<T>) -> Result<Event> {
+        let guard = Some((&data.memory, Role::Read));
+        // SAFETY: the upload goes on `data`'s record, which keeps the host from changing or
+        // freeing it meanwhile.
+        unsafe { self.transfer(Direction::Upload, buffer, data.elements(), guard) }
+    }
+
+    /// Starts copying `buffer` into pinned memory of the same length.
+    pub fn read_pinned<T: Pod>(self, buffer: &Buffer<T>, data: &mut Pinned<T>) -> Result<Event> {
+        let guard = Some((&data.memory, Role::Overwrite));
+        // SAFETY: nothing borrows `data` now, and the download goes on its record, which keeps the
+        // host from touching or freeing it meanwhile.
+        unsafe { self.transfer(Direction::Download, buffer, data.elements(), guard) }
+    }
+
+    /// # Safety
+    /// Until the event is over, `host` must stay in place: unchanged for an upload, and untouched
+    /// for a download.
+    unsafe fn transfer<T>(
+        self,
+        direction: Direction,
+        buffer: &Buffer<T>,
+        host: *mut [T],
+        pinned: Option<(&Memory, Role)>,
+    ) -> Result<Event> {
+        let (queue, buffer) = (self.core(), buffer.memory());
+        direction.check(queue, buffer, host.len())?;
+        let mut touched: SmallVec<[_; 2]> = pinned.into_iter().collect();
+        touched.push((buffer, direction.role(buffer)));
+        self.start(direction.call(), &mut touched, |links| {
+            let host = std::ptr::slice_from_raw_parts_mut(host.cast(), buffer.bytes);
+            // SAFETY: the lengths are equal, and the caller keeps the host's end valid.
+            unsafe { direction.enqueue(queue, links, cl::CL_FALSE, buffer, 0, host) }
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Direction {
+    Upload,
+    Download,
+}
+
+impl Direction {
+    fn call(self) -> &'static str {
+        match self {
+            Self::Upload => "clEnqueueWriteBuffer",
+            Self::Download => "clEnqueueReadBuffer",
+        }
+    }
+
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Upload => "writing",
+            Self::Download => "reading",
+        }
+    }
+
+    fn role(self, buffer: &Memory) -> Role {
+        match self {
+            Self::Upload => buffer.overwritten(),
+            Self::Download => Role::Read,
+        }
+    }
+
+    fn check(self, queue: &QueueCore, buffer: &Memory, host_len: usize) -> Result<()> {
+        queue.context.require_own(buffer.context(), self.call(), || buffer.to_string())?;
+        match host_len == buffer.len {
+            true => Ok(()),
+            false => {
+                Err(self.wrong_len(self.call(), buffer, host_len, "give both the same length"))
+            }
+        }
+    }
+
+    fn wrong_len(
+        self,
+        call: &'static str,
+        what: impl Display,
+        host_len: usize,
+        help: &str,
+    ) -> Error {
+        let held = counted(host_len, "element");
+        let message = format!("{} {what}, but the host's memory holds {held}", self.verb());
+        Error::usage(Code::CL_INVALID_VALUE, call, message).with_help(help)
+    }
+
+    /// Moves data between `host` and as much of `buffer`, from byte `start` on.
+    ///
+    /// # Safety
+    /// The range must be within `buffer`, and `host` fit for it until the command is over.
+    unsafe fn enqueue(
+        self,
+        queue: &QueueCore,
+        links: Links,
+        blocking: cl::cl_bool,
+        buffer: &Memory,
+        start: usize,
+        host: *mut [u8],
+    ) -> Result<()> {
+        let (raw, at) = (buffer.raw(), buffer.offset + start);
+        let (bytes, host) = (host.len(), host.cast::<c_void>());
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self {
+                _ if bytes == 0 => return queue.mark(links),
+                Self::Upload => {
+                    enqueue!(queue, links, clEnqueueWriteBuffer(raw, blocking, at, bytes, host))
+                }
+                Self::Download => {
+                    enqueue!(queue, links, clEnqueueReadBuffer(raw, blocking, at, bytes, host))
+                }
+            }
+        }
+        .map_err(|failure| failure.during(format_args!("{} {buffer}", self.verb())))
+    }
+}

@@ -1,0 +1,206 @@
+//! User events, callbacks and futures.
+
+use std::pin::pin;
+use std::sync::mpsc::channel;
+use std::sync::{Arc, Mutex};
+use std::task::{self, Waker};
+use std::time::Duration;
+
+use clkit::{Code, Context, Event, EventStatus, Result};
+use clkit_testing::{OCLGRIND, Proxy, assert_mentions, device_of, on_each_driver};
+use pollster::block_on;
+
+use crate::ordering::{SLOW, stall};
+use crate::{assert_refused, if_supported, is_on, kernel};
+
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// Runs `test` on each driver that can hold commands back.
+fn with_gates(test: impl Fn(&Context) -> Result<()>) {
+    on_each_driver(|context| {
+        if !is_on(context, "Oclgrind") {
+            return test(context);
+        }
+        let gate = context.user_event()?;
+        if_supported(
+            false,
+            context.queue()?.non_blocking().after(gate.event()).marker(),
+            "user event",
+        );
+        Ok(())
+    });
+}
+
+#[test]
+fn a_user_event_holds_commands_back() {
+    with_gates(|context| {
+        let (queue, mut x, gate) =
+            (context.queue()?, context.buffer::<u8>(2)?, context.user_event()?);
+        let filled = queue.non_blocking().after(gate.event()).fill(&mut x, 7)?;
+        std::thread::scope(|scope| {
+            let reader = scope.spawn(|| queue.read(&x));
+            std::thread::sleep(Duration::from_millis(50));
+            assert!(!filled.is_complete()? && !reader.is_finished());
+            // The reader is blocked on this very buffer, and must not block this thread too.
+            let later = queue.non_blocking().read(&x)?;
+            gate.complete()?;
+            assert_eq!((reader.join().unwrap()?, later.wait()?), (vec![7, 7], vec![7, 7]));
+            Ok::<_, clkit::Error>(())
+        })?;
+        assert_eq!(filled.status()?, EventStatus::Complete);
+        Ok(())
+    });
+}
+
+#[test]
+fn what_came_before_a_held_command_can_be_waited_for() {
+    with_gates(|context| {
+        let (first, x, mut y) =
+            (context.queue()?, context.buffer::<u32>(1)?, context.buffer::<u32>(1)?);
+        // Issued while the queue is alone, and so with no event.
+        stall(&first, &x)?;
+        let gate = context.user_event()?;
+        first.non_blocking().after(gate.event()).fill(&mut y, 5)?;
+        let download = context.queue()?.non_blocking().read(&x)?;
+        let (done, is_done) = channel();
+        download.event().on_complete(move |outcome| done.send(outcome).unwrap())?;
+        let outcome = is_done.recv_timeout(PATIENCE);
+        gate.complete()?;
+        outcome.unwrap()?;
+        assert_eq!(download.wait()?, [1]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_dropped_user_event_calls_commands_off() {
+    with_gates(|context| {
+        let (queue, mut x, gate) =
+            (context.queue()?, context.buffer_from(&[1u8])?, context.user_event()?);
+        let (opening, (done, is_done)) = (gate.event().clone(), channel());
+        let filled = queue.non_blocking().after(&opening).fill(&mut x, 7)?;
+        filled.on_complete(move |outcome| done.send(outcome).unwrap())?;
+        drop(gate);
+        assert!(is_done.recv_timeout(PATIENCE).unwrap().is_err());
+        assert!(filled.wait().is_err() && Event::wait_all([&opening]).is_err());
+        assert!(matches!(opening.status()?, EventStatus::Failed(_)));
+
+        let fresh = context.queue()?;
+        let code = Code::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        assert_refused(
+            fresh.non_blocking().after(&opening).marker(),
+            code,
+            &["a user event failed"],
+        );
+        assert_eq!(fresh.read(&x)?, [1], "the buffer is untouched, and still usable");
+        Ok(())
+    });
+}
+
+#[test]
+fn a_command_that_is_called_off_does_not_hide_those_before_it() {
+    with_gates(|context| {
+        let (first, second, gate) = (context.queue()?, context.queue()?, context.user_event()?);
+        let (x, mut pinned) = (context.buffer::<u32>(1)?, context.pinned::<u32>(1)?);
+        let other = context.buffer_from(&[9])?;
+        stall(&first, &x)?;
+        let slow = first.non_blocking().read_pinned(&x, &mut pinned)?;
+        second.non_blocking().after(gate.event()).read_pinned(&other, &mut pinned)?;
+        gate.fail()?;
+        assert!(pinned.as_slice().is_err());
+        assert!(slow.is_complete()?);
+        assert_eq!(pinned.as_slice()?, [1]);
+        Ok(())
+    });
+}
+
+#[test]
+fn events_and_transfers_are_futures() {
+    fn sendable<T: Send>(future: T) -> T {
+        future
+    }
+    on_each_driver(|context| {
+        let (queue, x) = (context.queue()?, context.buffer::<u32>(1)?);
+        block_on(sendable(async {
+            stall(&queue, &x)?;
+            let marker = queue.marker()?;
+            (&marker).await?;
+            marker.await?;
+            stall(&queue, &x)?;
+            assert_eq!(queue.non_blocking().read(&x)?.await?, [2]);
+
+            let gate = context.user_event()?;
+            let opening = gate.event().clone();
+            std::thread::spawn(move || {
+                std::thread::sleep(Duration::from_millis(20));
+                gate.fail()
+            });
+            assert!(opening.await.is_err());
+            Ok(())
+        }))
+    });
+}
+
+#[test]
+fn a_future_may_be_dropped_at_any_time_by_proxy() -> Result<()> {
+    // Large enough that the allocator unmaps it when it is freed.
+    const LEN: usize = 9 << 20;
+    let proxy = Proxy::new(&[]);
+    let context = Context::new(&proxy.device())?;
+    let (queue, mut x, gate) =
+        (context.queue()?, context.buffer::<u32>(LEN)?, context.user_event()?);
+    drop(queue.non_blocking().after(gate.event()).write(&mut x, vec![3; LEN])?.into_future());
+    let task = &mut task::Context::from_waker(Waker::noop());
+    assert!(pin!(queue.non_blocking().read(&x)?.into_future()).poll(task).is_pending());
+    let before = proxy.live_objects();
+    assert!(pin!(gate.event().into_future()).poll(task).is_pending());
+    assert_eq!(proxy.live_objects(), before);
+    gate.complete()?;
+    assert!(queue.read(&x)? == vec![3; LEN]);
+    drop((queue, x, context));
+    assert_eq!(proxy.leaked_objects(), 0);
+    Ok(())
+}
+
+#[test]
+fn a_callback_may_use_the_library_or_panic() {
+    on_each_driver(|context| {
+        let (queue, x, (done, is_done)) = (context.queue()?, context.buffer::<u32>(1)?, channel());
+        // SAFETY: one work-item writes one element.
+        let event =
+            unsafe { queue.launch_builder(&kernel(context, SLOW)?, 1).run_with_event((&x, 1000))? };
+        event.on_complete(|_| panic!("this must stop no other callback"))?;
+        event.on_complete(move |outcome| {
+            done.send(outcome.and_then(|()| queue.read(&x))).unwrap()
+        })?;
+        assert_eq!(is_done.recv_timeout(PATIENCE).unwrap()?, [1]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_context_hears_of_errors_from_oclgrind() -> Result<()> {
+    let (context, heard) =
+        (Context::new(&device_of(OCLGRIND))?, Arc::new(Mutex::new(String::new())));
+    let program = context.build("kernel void k(int x) {}")?;
+    context.on_error(|_| panic!("this must not unwind into the driver"))?;
+    assert!(program.kernel("absent").is_err());
+    let log = Arc::clone(&heard);
+    context.on_error(move |message| log.lock().unwrap().push_str(message))?;
+    assert!(program.kernel("absent").is_err());
+    assert_mentions(heard.lock().unwrap(), &["clCreateKernel", "absent"]);
+    drop((program, context));
+    assert_eq!(Arc::strong_count(&heard), 1, "the callback goes with the context");
+    Ok(())
+}
+
+#[test]
+fn a_context_tells_of_its_release_by_proxy() -> Result<()> {
+    let (proxy, (released, was_released)) = (Proxy::new(&[]), channel());
+    let context = Context::new(&proxy.device())?;
+    context.on_release(move || released.send(()).unwrap())?;
+    assert!(was_released.try_recv().is_err());
+    drop(context);
+    was_released.recv_timeout(PATIENCE).unwrap();
+    Ok(())
+}

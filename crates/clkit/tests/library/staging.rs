@@ -1,0 +1,123 @@
+//! Large transfers. The proxy has PoCL pass for a discrete GPU, so that they are staged.
+
+use clkit::{Context, Result};
+use clkit_testing::{Proxy, on_each_driver};
+
+use crate::ordering::stall;
+
+const MIB: usize = 1 << 20;
+
+/// Words that differ, so that a piece in the wrong place shows.
+pub fn words(len: usize, seed: u32) -> Vec<u32> {
+    let block: Vec<_> = (0..100_003).map(|i: u32| (i + seed).wrapping_mul(0x9E37_79B1)).collect();
+    let mut words = block.repeat(len.div_ceil(block.len()));
+    words.truncate(len);
+    words
+}
+
+/// Moves a gibibyte, which is enough to fill the pool.
+fn round_trips(context: &Context) -> Result<()> {
+    let (queue, len) = (context.queue()?, 32 * MIB + 12_345);
+    let buffer = context.buffer::<u32>(len + 3)?;
+    let mut inner = buffer.slice(1..=len)?;
+    for seed in 1..=4 {
+        let data = words(len, seed);
+        queue.write(&mut inner, &data)?;
+        assert!(queue.read(&inner)? == data);
+    }
+    assert_eq!(
+        (queue.read(&buffer.slice(..1)?)?, queue.read(&buffer.slice(len + 1..)?)?),
+        (vec![0], vec![0, 0])
+    );
+    let data = words(5 * MIB, 9);
+    assert!(queue.read(&context.buffer_from(&data)?)? == data);
+    Ok(())
+}
+
+#[test]
+fn only_a_device_with_memory_of_its_own_is_staged_for() {
+    on_each_driver(|context| {
+        if crate::is_on(context, "Oclgrind") {
+            return Ok(());
+        }
+        round_trips(context)?;
+        assert_eq!(context.staging_bytes() > 0, !context.device().host_unified_memory()?);
+        Ok(())
+    });
+}
+
+#[test]
+fn the_pool_grows_with_traffic_and_keeps_to_its_limit_by_proxy() -> Result<()> {
+    let proxy = Proxy::new(&["DISCRETE"]);
+    let context = Context::new(&proxy.device())?;
+    context.buffer_from(&words(8 * MIB, 0))?;
+    assert_eq!(context.staging_bytes(), 0, "one transfer of 32 MiB does not repay pinning");
+    let before = proxy.events_made();
+    round_trips(&context)?;
+    assert!((1..=128 * MIB).contains(&context.staging_bytes()));
+    assert!(proxy.events_made() - before > 400, "each chunk is a command");
+
+    for (limit, kept) in [(0, 0), (9 * MIB, 8 * MIB)] {
+        context.set_staging_limit(limit);
+        round_trips(&context)?;
+        assert_eq!(context.staging_bytes(), kept);
+    }
+    drop(context);
+    assert_eq!(proxy.leaked_objects(), 0);
+    Ok(())
+}
+
+#[test]
+fn a_failure_to_pin_falls_back_by_proxy() -> Result<()> {
+    let proxy = Proxy::new(&["DISCRETE", "NO_PINNING"]);
+    let context = Context::new(&proxy.device())?;
+    round_trips(&context)?;
+    assert_eq!(context.staging_bytes(), 0);
+    Ok(())
+}
+
+#[test]
+fn a_staged_transfer_is_one_command_among_others_by_proxy() -> Result<()> {
+    let proxy = Proxy::new(&["DISCRETE"]);
+    let context = Context::new(&proxy.device())?;
+    round_trips(&context)?;
+    let (first, second, buffer) =
+        (context.queue()?, context.queue()?, context.buffer::<u32>(4 * MIB)?);
+    stall(&first, &buffer)?;
+    assert_eq!(second.read(&buffer)?[..2], [1, 0]);
+
+    first.fill(&mut buffer.slice(..)?, 0)?;
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            (0..60).for_each(|value| {
+                first.fill(&mut buffer.slice(..).unwrap(), value).and(first.finish()).unwrap()
+            })
+        });
+        for value in 0..20 {
+            let data = first.read(&buffer)?;
+            assert!(data == vec![data[0]; data.len()], "a fill ran in the midst of a read");
+            second.write(&mut buffer.slice(..)?, &vec![value; data.len()])?;
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn a_failure_in_a_staged_transfer_is_reported_and_leaks_nothing_by_proxy() -> Result<()> {
+    let proxy = Proxy::new(&["DISCRETE"]);
+    let context = Context::new(&proxy.device())?;
+    round_trips(&context)?;
+    let (queue, mut buffer, data) = (context.queue()?, context.buffer(4 * MIB)?, words(4 * MIB, 1));
+    for calls in 0.. {
+        proxy.fail_after(calls);
+        let outcome = queue.write(&mut buffer, &data).and_then(|()| queue.read(&buffer));
+        let has_failed = proxy.has_failed();
+        assert!(outcome.map_or(has_failed, |read| read == data), "after {calls} calls");
+        if !has_failed {
+            break;
+        }
+    }
+    drop((queue, buffer, context));
+    assert_eq!(proxy.leaked_objects(), 0);
+    Ok(())
+}
