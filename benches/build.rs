@@ -1,6 +1,7 @@
 //! Compiles the C side of the comparisons.
 
 fn main() {
-    cc::Build::new().file("src/launch.c").warnings_into_errors(true).compile("launch");
-    println!("cargo::rerun-if-changed=src/launch.c");
+    let sources = ["src/launch.c", "src/pinned.c"];
+    cc::Build::new().files(sources).warnings_into_errors(true).compile("peers");
+    sources.iter().for_each(|source| println!("cargo::rerun-if-changed={source}"));
 }

@@ -10,7 +10,7 @@ const LEN: usize = 64;
 const LAUNCHES: usize = 500;
 const ROUNDS: usize = 400;
 
-#[link(name = "launch", kind = "static")]
+#[link(name = "peers", kind = "static")]
 #[link(name = "OpenCL")]
 unsafe extern "C" {
     fn c_prepare(
