@@ -184,7 +184,7 @@ fn timings_need_profiling() {
 }
 
 #[test]
-fn timings_agree_with_the_hosts_clock() -> clkit::Result<()> {
+fn timings_agree_with_the_hosts_clock_on_pocl() -> clkit::Result<()> {
     let context = Context::new(&device_of(POCL))?;
     let queue = context.queue_builder().profiling(true).build()?;
     let (k, out) = (kernel(&context, crate::ordering::SLOW)?, context.buffer::<u32>(1)?);

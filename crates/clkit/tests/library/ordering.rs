@@ -188,7 +188,7 @@ fn host_memory_may_be_changed_dropped_or_forgotten_in_flight() {
 }
 
 #[test]
-fn dropping_does_not_wait_for_pocl_work() -> Result<()> {
+fn dropping_does_not_wait_on_pocl() -> Result<()> {
     let context = Context::new(&device_of(POCL))?;
     let (queue, mut buffer, pinned) =
         (context.queue()?, context.buffer::<u32>(1)?, context.pinned(1)?);

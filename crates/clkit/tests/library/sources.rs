@@ -226,7 +226,7 @@ fn a_file_may_include_itself_as_a_template() {
 }
 
 #[test]
-fn a_web_of_headers_stays_small_and_an_endless_one_is_an_error() -> Result<()> {
+fn a_web_of_headers_stays_small_and_an_endless_one_is_an_error_on_pocl() -> Result<()> {
     let folder = Folder::new();
     for i in 0..40 {
         let includes: String = (0..i).rev().map(|j| format!("#include \"{j}.h\"\n")).collect();
@@ -287,7 +287,7 @@ fn a_misspelt_kernel_gets_the_real_names() {
 }
 
 #[test]
-fn what_is_not_source_is_refused_at_once() -> Result<()> {
+fn what_is_not_source_is_refused_at_once_on_pocl() -> Result<()> {
     let context = Context::new(&device_of(POCL))?;
     let folder = Folder::new();
     let huge = folder.save("huge.cl", "");

@@ -98,7 +98,7 @@ fn a_raw_program_outlives_its_first_owner_and_keeps_to_its_context() {
             Code::CL_INVALID_CONTEXT,
             &["another context"],
         );
-        assert_refused(wrap(context, std::ptr::null_mut()), Code::CL_INVALID_PROGRAM, &["null"]);
+        assert_refused(wrap(context, std::ptr::null_mut()), Code::CL_INVALID_VALUE, &["null"]);
         let wrapped = wrap(context, first.as_raw())?;
         assert_eq!(wrapped.as_raw(), first.as_raw());
         drop(first);

@@ -119,11 +119,11 @@ fn a_folder_that_cannot_be_written_fails_no_build() {
 }
 
 #[test]
-fn a_write_that_runs_out_of_room_leaves_nothing_behind() -> Result<()> {
+fn a_write_that_runs_out_of_room_leaves_nothing_behind_on_rusticl() -> Result<()> {
     if !is_own_process() {
         // Files stop at 512 bytes, as on a full disk. rusticl needs no files of its own.
         let launcher = ["sh", "-c", r#"trap "" XFSZ; ulimit -f 1; exec "$0" "$@""#];
-        let name = "programs::cache_faults::a_write_that_runs_out_of_room_leaves_nothing_behind";
+        let name = "programs::cache_faults::a_write_that_runs_out_of_room_leaves_nothing_behind_on_rusticl";
         in_own_process(own_process(&launcher, name).env("MESA_SHADER_CACHE_DISABLE", "true"));
         return Ok(());
     }

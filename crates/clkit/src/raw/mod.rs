@@ -3,40 +3,38 @@
 //! `as_raw` lends a handle for as long as its object lives. `from_raw` takes a reference of its own,
 //! and leaves the caller's to the caller.
 
+mod memory;
+
 use std::ffi::{CString, c_void};
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use bytemuck::Pod;
 use clkit_sys::{Api, cl};
 
 use crate::context::ContextCore;
-use crate::ffi::{Count, Failure, Handle, Raw, Runtime, query};
-use crate::history::Role;
-use crate::memory::Plan;
+use crate::ffi::{Count, Failure, Handle, Raw, Runtime};
 use crate::queue::QueueCore;
-use crate::region::volume;
 use crate::sampler::Settings;
-use crate::types::short_name;
 use crate::{
-    Access, Addressing, Buffer, ChannelOrder, ChannelType, Code, Context, Device, Driver, Error,
-    ErrorKind, Event, Filter, Image, ImageFormat, ImageKind, ImageShape, Kernel, Platform, Program,
-    Queue, Result, Sampler,
+    Addressing, Code, Context, Device, Driver, Error, ErrorKind, Event, Filter, Kernel, Platform,
+    Program, Queue, Result, Sampler,
 };
 
 /// Asks a property of an object that is being taken in.
 macro_rules! ask {
     ($handle:expr, $function:ident, $name:ident) => {
         // SAFETY: the handle holds a live object of the type that this function takes.
-        unsafe { query!($handle.runtime(), $function($handle.raw(), cl::$name)) }.map_err(
-            |failure| failure.during(concat!("reading ", stringify!($name), " of a raw handle")),
-        )
+        unsafe { $crate::ffi::query!($handle.runtime(), $function($handle.raw(), cl::$name)) }
+            .map_err(|failure| {
+                failure.during(concat!("reading ", stringify!($name), " of a raw handle"))
+            })
     };
 }
+pub(crate) use ask;
 
 /// # Safety
 /// `raw` must be null, or a live object of `runtime`'s that these functions take.
-unsafe fn hold(
+pub(crate) unsafe fn hold(
     runtime: &Arc<Runtime>,
     raw: *mut c_void,
     retain: Count,
@@ -61,7 +59,7 @@ fn unfit(code: Code, message: impl Into<String>, help: &str) -> Error {
     Error::usage(code, "clkit::from_raw", message).with_help(help)
 }
 
-fn require_owner(context: &ContextCore, owner: Raw) -> Result<()> {
+pub(crate) fn require_owner(context: &ContextCore, owner: Raw) -> Result<()> {
     let help = "give the context that it was made from; `Context::from_raw` takes that in";
     match owner.0 == context.handle.raw() {
         true => Ok(()),
@@ -233,136 +231,6 @@ impl Event {
         }
         // SAFETY: the caller's promise.
         Ok(Self::of_command(handle, &unsafe { queue_from_raw(context, queue.0) }?, 0))
-    }
-}
-
-impl<T: Pod> Buffer<T> {
-    /// Its `cl_mem`, which lives as long as it does: a sub-buffer for a slice, and null if it is empty.
-    ///
-    /// A new buffer gets its zeros first.
-    pub fn as_raw(&self) -> Result<*mut c_void> {
-        let memory = self.memory();
-        if memory.history().chore.is_some() {
-            let queue = QueueCore::new(memory.context(), 0, 0)?;
-            let touched = &mut [(memory, Role::Read)];
-            queue.submit_for_event(touched, &[], |links| queue.mark(links))?.wait()?;
-        }
-        self.core.object()
-    }
-
-    /// The buffer that `raw` stands for.
-    ///
-    /// # Safety
-    /// `raw` must be a live `cl_mem` of the same driver as `context`, whose bytes have all been
-    /// written. The library orders only what goes through the result: while that has commands or
-    /// mappings, nothing else may use the memory, but within [`Queue::foreign`].
-    pub unsafe fn from_raw(context: &Context, raw: *mut c_void) -> Result<Self> {
-        let context = &context.core;
-        // SAFETY: the caller's promise.
-        let (handle, access) = unsafe { memory_from_raw(context, raw)? };
-        if ask!(handle, clGetMemObjectInfo, CL_MEM_TYPE)
-            .map(|kind: u32| kind != cl::CL_MEM_OBJECT_BUFFER)?
-        {
-            return Err(unfit(
-                Code::CL_INVALID_MEM_OBJECT,
-                "a raw handle is not a buffer",
-                "use `Image::from_raw` for an image",
-            ));
-        }
-        let bytes: usize = ask!(handle, clGetMemObjectInfo, CL_MEM_SIZE)?;
-        let name = short_name(std::any::type_name::<T>());
-        if bytes.checked_rem(size_of::<T>()) != Some(0) {
-            let message =
-                format!("a raw buffer of {bytes} bytes holds no whole number of `{name}`");
-            return Err(unfit(
-                Code::CL_INVALID_BUFFER_SIZE,
-                message,
-                "take it in as another type, such as `u8`",
-            ));
-        }
-        // A sub-buffer cannot be sliced in its turn, so it is taken as a slice of its parent.
-        let parent = ask!(handle, clGetMemObjectInfo, CL_MEM_ASSOCIATED_MEMOBJECT).ok();
-        let (whole, offset) = match parent.filter(|parent: &Raw| !parent.0.is_null()) {
-            // SAFETY: a sub-buffer keeps its parent alive.
-            Some(parent) => (
-                unsafe { memory_from_raw(context, parent.0) }?.0,
-                ask!(handle, clGetMemObjectInfo, CL_MEM_OFFSET)?,
-            ),
-            None => (handle, 0),
-        };
-        let plan = Plan::new::<u8>(
-            context,
-            "a raw buffer",
-            ask!(whole, clGetMemObjectInfo, CL_MEM_SIZE)?,
-            access,
-        )?;
-        let len = bytes / size_of::<T>();
-        let memory = plan.backed_by(Some(whole)).part(offset..offset + bytes, 1).recounted(len);
-        Ok(Self::of(memory.described_as(format!("a raw buffer of {len} `{name}`"))))
-    }
-}
-
-/// # Safety
-/// `raw` must be null, or a live `cl_mem` of the same driver as `context`.
-unsafe fn memory_from_raw(context: &ContextCore, raw: *mut c_void) -> Result<(Handle, Access)> {
-    // SAFETY: the caller's promise.
-    let handle =
-        unsafe { hold(context.runtime(), raw, Api::clRetainMemObject, Api::clReleaseMemObject)? };
-    require_owner(context, ask!(handle, clGetMemObjectInfo, CL_MEM_CONTEXT)?)?;
-    let flags = ask!(handle, clGetMemObjectInfo, CL_MEM_FLAGS)?;
-    Ok((handle, Access::in_flags(flags)))
-}
-
-impl<P: Pod> Image<P> {
-    /// Its `cl_mem`, which lives as long as it does.
-    pub fn as_raw(&self) -> *mut c_void {
-        self.core.handle.raw()
-    }
-
-    /// The image that `raw` stands for. `P` is checked as by [`ImageFormat::new`].
-    ///
-    /// # Safety
-    /// As for [`Buffer::from_raw`].
-    pub unsafe fn from_raw(context: &Context, raw: *mut c_void) -> Result<Self> {
-        let context = &context.core;
-        // SAFETY: the caller's promise.
-        let (handle, access) = unsafe { memory_from_raw(context, raw)? };
-        let kind = ImageKind::from_constant(ask!(handle, clGetMemObjectInfo, CL_MEM_TYPE)?)
-            .ok_or_else(|| {
-                unfit(
-                    Code::CL_INVALID_MEM_OBJECT,
-                    "a raw handle is not an image",
-                    "use `Buffer::from_raw` for a buffer",
-                )
-            })?;
-        let [order, channel_type] = ask!(handle, clGetImageInfo, CL_IMAGE_FORMAT)?;
-        let known =
-            ChannelOrder::from_constant(order).zip(ChannelType::from_constant(channel_type));
-        let (order, channel_type) = known.ok_or_else(|| {
-            unfit(
-                Code::CL_IMAGE_FORMAT_NOT_SUPPORTED,
-                "a raw image has a vendor's own format",
-                "use it through the C API",
-            )
-        })?;
-        let format = ImageFormat::new(order, channel_type)?;
-        let width = ask!(handle, clGetImageInfo, CL_IMAGE_WIDTH)?;
-        let height = || ask!(handle, clGetImageInfo, CL_IMAGE_HEIGHT);
-        let layers = || ask!(handle, clGetImageInfo, CL_IMAGE_ARRAY_SIZE);
-        let size = match kind {
-            ImageKind::D1 | ImageKind::D1Buffer => [width, 1, 1],
-            ImageKind::D1Array => [width, layers()?, 1],
-            ImageKind::D2 => [width, height()?, 1],
-            ImageKind::D2Array => [width, height()?, layers()?],
-            ImageKind::D3 => [width, height()?, ask!(handle, clGetImageInfo, CL_IMAGE_DEPTH)?],
-        };
-        let shape = ImageShape { kind, size };
-        let plan =
-            Plan::new::<P>(context, "a raw image", volume(size).unwrap_or(usize::MAX), access)?;
-        let memory = plan
-            .backed_by(None)
-            .described_as(format!("a raw image ({shape}, {order:?} {channel_type:?})"));
-        Ok(Self::of(handle, memory, format, shape))
     }
 }
 
