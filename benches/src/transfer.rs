@@ -167,7 +167,7 @@ fn first(device: &Device, data: &[f32]) -> Result {
             let (queue, mut buffer) = (context.queue()?, context.buffer(data.len())?);
             seconds(|| Ok(queue.write(&mut buffer, data)?))
         };
-        println!("first upload, {}: {}", size_name(bytes), cell(bytes, duel(5, theirs, ours)?));
+        println!("first upload, {}: {}", size_name(bytes), cell(bytes, duel(11, theirs, ours)?));
     }
     Ok(())
 }
@@ -235,12 +235,15 @@ fn stream(device: &Device, a: &[f32]) -> Result {
                 context.set_staging_limit(STAGING_LIMIT);
             }
             seconds(|| {
-                Ok(queue.stream().run((a, &b, &mut our_sum), |range, (a, b, mut sum)| {
-                    // SAFETY: as above.
-                    unsafe {
-                        queue.launch(&add, range.len(), (&a, &b, &mut sum, range.len() as i32))
-                    }
-                })?)
+                Ok(queue.stream().run(
+                    (a, &b, clkit::Out(&mut our_sum)),
+                    |range, (a, b, mut sum)| {
+                        // SAFETY: as above.
+                        unsafe {
+                            queue.launch(&add, range.len(), (&a, &b, &mut sum, range.len() as i32))
+                        }
+                    },
+                )?)
             })
         };
         let [theirs, ours] = duel(5, &mut in_turn, streamed)?;

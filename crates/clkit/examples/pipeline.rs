@@ -1,6 +1,6 @@
 //! Streams data through a kernel in chunks, so that upload, kernel and download overlap.
 
-use clkit::{Context, Device};
+use clkit::{Context, Device, Out};
 
 const SOURCE: &str = "
     kernel void scale_and_add(float a, global const float *x, global const float *y, global float *out) {
@@ -18,7 +18,7 @@ fn main() -> clkit::Result<()> {
     let (y, mut out) = (vec![0.5f32; len], vec![0.0f32; len]);
     let mut chunks = 0;
     // The device holds three chunks at a time, however long the slices are.
-    queue.stream().chunk_len(1 << 20).run((&x, &y, &mut out), |range, (x, y, mut out)| {
+    queue.stream().chunk_len(1 << 20).run((&x, &y, Out(&mut out)), |range, (x, y, mut out)| {
         chunks += 1;
         // SAFETY: each work-item has its own element of each buffer.
         unsafe { queue.launch(&kernel, range.len(), (2.0f32, &x, &y, &mut out)) }

@@ -1,20 +1,22 @@
 //! Typed device memory.
 
+use std::collections::btree_map::Entry;
 use std::ffi::c_void;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
 use std::ptr::{null, null_mut};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 use clkit_sys::{Api, cl};
 
-use crate::ffi::{Handle, Raw, call, create};
+use crate::ffi::{Handle, Raw, call, create, lock};
 use crate::history::Chore;
 use crate::memory::sealed::{self, Object, Parts};
 use crate::memory::{Memory, Plan, zeroed_vec};
 use crate::transfer::Share;
+use crate::types::short_name;
 use crate::{Code, Context, DeviceMemory, Error, Result, Version, callback};
 
 /// An array of `T` in a context's memory, or a [slice](Self::slice) of one.
@@ -28,7 +30,7 @@ pub struct Buffer<T> {
 
 pub(crate) struct BufferCore {
     /// What kernels get for a slice. Transfers need none, and so need no alignment.
-    sub_buffer: OnceLock<Handle>,
+    sub_buffer: OnceLock<Arc<Handle>>,
     pub memory: Memory,
 }
 
@@ -232,13 +234,38 @@ impl<T> Buffer<T> {
         Ok(Self::of(self.memory().part(start as usize..end as usize, size_of::<T>())))
     }
 
-    /// Whether the two share any element, as slices of one buffer can.
-    pub fn overlaps(&self, other: &Self) -> bool {
+    /// The same bytes as elements of `U`, as a buffer that shares this one's memory.
+    ///
+    /// # Errors
+    /// Unless it starts and ends on whole elements of `U`.
+    pub fn cast<U: Pod>(&self) -> Result<Buffer<U>>
+    where
+        T: Pod,
+    {
+        let (memory, name) = (self.memory(), short_name(std::any::type_name::<U>()));
+        if [memory.offset, memory.bytes]
+            .iter()
+            .any(|bytes| bytes.checked_rem(size_of::<U>()) != Some(0))
+        {
+            let message = format!("{memory} does not divide into `{name}`");
+            let help = format!(
+                "give it a start and a size that are multiples of {} bytes",
+                size_of::<U>()
+            );
+            return Err(Error::usage(Code::CL_INVALID_VALUE, "clkit::Buffer::cast", message)
+                .with_help(help));
+        }
+        let (len, description) = (memory.bytes / size_of::<U>(), format!("{memory} as `{name}`"));
+        Ok(Buffer::of(memory.clone().recounted(len).described_as(description)))
+    }
+
+    /// Whether the two share any byte, as slices of one buffer can.
+    pub fn overlaps<U>(&self, other: &Buffer<U>) -> bool {
         self.memory().overlaps(other.memory())
     }
 
-    /// Has `callback` called once the driver has freed the memory, on any thread. It must not call
-    /// OpenCL. This needs OpenCL 1.1.
+    /// Has `callback` called once the driver has freed the memory, on a thread of its own. This
+    /// needs OpenCL 1.1.
     pub fn on_release(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         let memory = self.memory();
         if memory.raw().is_null() {
@@ -268,13 +295,24 @@ impl BufferCore {
             Some(sub_buffer) => Ok(sub_buffer.raw()),
             None if self.memory.bytes == 0 => Ok(null_mut()),
             None => {
-                let made = self.make_sub_buffer()?;
+                let made = self.find_sub_buffer()?;
                 Ok(self.sub_buffer.get_or_init(|| made).raw())
             }
         }
     }
 
     #[cold]
+    fn find_sub_buffer(&self) -> Result<Arc<Handle>> {
+        let memory = &self.memory;
+        if !memory.context().platform.quirks().races_on_sub_buffer_release {
+            return self.make_sub_buffer().map(Arc::new);
+        }
+        Ok(match lock(&memory.allocation.sub_buffers).entry((memory.offset, memory.bytes)) {
+            Entry::Occupied(kept) => Arc::clone(kept.get()),
+            Entry::Vacant(room) => Arc::clone(room.insert(Arc::new(self.make_sub_buffer()?))),
+        })
+    }
+
     fn make_sub_buffer(&self) -> Result<Handle> {
         let memory = &self.memory;
         let context = memory.context();

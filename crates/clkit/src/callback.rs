@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
+use crate::farewell;
 use crate::ffi::lock;
 
 /// Runs the user's code where unwinding would end the process, or a thread that others need.
@@ -18,8 +19,8 @@ pub(crate) fn contained(callback: impl FnOnce()) {
 /// Gives `register` a boxed `callback`, and frees it if that fails.
 ///
 /// # Safety
-/// `register` must pass the pointer only to what calls [`run::<F>`] at most once, and not at all
-/// after an error.
+/// `register` must pass the pointer only to what takes the `Box<F>` over at most once, and not at
+/// all after an error.
 pub(crate) unsafe fn hand_over<F, T, E>(
     callback: F,
     register: impl FnOnce(*mut c_void) -> Result<T, E>,
@@ -38,7 +39,8 @@ pub(crate) unsafe fn run<F: FnOnce() + Send + 'static>(boxed: *mut c_void) {
 
 type Destructor = Option<unsafe extern "system" fn(*mut c_void, *mut c_void)>;
 
-/// Sets `callback` as an object's destructor.
+/// Sets `callback` as an object's destructor. It runs on a thread of its own, clear of the driver's
+/// locks.
 ///
 /// # Safety
 /// `register` must pass its arguments to a `clSet*DestructorCallback`.
@@ -51,7 +53,8 @@ pub(crate) unsafe fn on_destruction<F: FnOnce() + Send + 'static, E>(
         boxed: *mut c_void,
     ) {
         // SAFETY: an object is destroyed once.
-        unsafe { run::<F>(boxed) }
+        let callback = unsafe { Box::from_raw(boxed.cast::<F>()) };
+        contained(|| farewell::in_background(&Arc::default(), callback));
     }
 
     // SAFETY: the caller's promise.

@@ -99,8 +99,15 @@ impl<'a> NonBlocking<'a> {
 
     /// As [`marker`](Self::marker), and what is issued from now on waits for it.
     pub fn barrier(self) -> Result<Event> {
-        let queue = self.core();
-        self.start("clEnqueueBarrierWithWaitList", &mut [], |links| queue.bar(links))
+        self.barrier_on(&mut [])
+    }
+
+    pub(crate) fn barrier_on(self, touched: &mut [(&Memory, Role)]) -> Result<Event> {
+        let queue = self.queue;
+        let barrier =
+            self.start("clEnqueueBarrierWithWaitList", touched, |links| queue.core.bar(links))?;
+        queue.note_barrier(&barrier);
+        Ok(barrier)
     }
 
     /// As [`Queue::copy`].

@@ -35,8 +35,8 @@ pub(crate) struct ContextCore {
     pub devices: Vec<Device>,
     /// How many queues the user holds.
     pub queue_count: AtomicUsize,
-    /// How many user events could yet hold commands up, or call them off.
-    pub open_gates: AtomicUsize,
+    /// How many user events are holding commands up, or could.
+    pub open_gates: Arc<AtomicUsize>,
     /// `None` if it was made elsewhere.
     errors: Option<ErrorLine>,
     /// The most bytes that a device allows in one allocation, and that device's position.
@@ -110,7 +110,7 @@ impl Context {
             platform: devices[0].platform().clone(),
             devices,
             queue_count: AtomicUsize::new(0),
-            open_gates: AtomicUsize::new(0),
+            open_gates: Arc::default(),
             errors,
             roomiest: OnceLock::new(),
         };
@@ -154,8 +154,8 @@ impl Context {
         Ok(())
     }
 
-    /// Has `callback` called once the driver has destroyed the context, on any thread. It must not
-    /// call OpenCL. This needs OpenCL 3.0.
+    /// Has `callback` called once the driver has destroyed the context, on a thread of its own.
+    /// This needs OpenCL 3.0.
     pub fn on_release(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         let handle = &self.core.handle;
         // SAFETY: the context is live, and the driver calls back once.

@@ -50,9 +50,9 @@ impl<'a> Foreign<'a> {
     /// Calls `enqueue`, and gives its result without waiting for its commands. No other thread may
     /// issue commands on their memory meanwhile.
     pub fn run<R>(mut self, enqueue: impl FnOnce() -> R) -> Result<R> {
-        const CALL: &str = "clEnqueueBarrierWithWaitList";
+        const CALL: &str = "clEnqueueMarkerWithWaitList";
         let queue = &self.queue.core;
-        self.queue.non_blocking().start(CALL, &mut self.touched, |links| queue.bar(links))?;
+        self.queue.non_blocking().barrier_on(&mut self.touched)?;
         let result = enqueue();
         // With no wait list, this follows the foreign commands on an out-of-order queue too.
         let end = queue.marker()?;

@@ -33,8 +33,6 @@ pub(crate) struct History {
     pub chore: Option<Chore>,
     write: Option<Use>,
     reads: Vec<Use>,
-    /// Uses that later ones wait for. Were those called off, they would be over before these.
-    behind_gates: Vec<Use>,
 }
 
 /// One command's use of an allocation.
@@ -76,7 +74,7 @@ impl Use {
 impl History {
     pub fn conflicts(&self, role: Role) -> impl Iterator<Item = &Use> {
         let reads = if role == Role::Read { &[] } else { self.reads.as_slice() };
-        self.write.iter().chain(reads).chain(&self.behind_gates)
+        self.write.iter().chain(reads)
     }
 
     /// What the host must wait for before it takes `role`.
@@ -87,7 +85,6 @@ impl History {
     /// Forgets what `pending` gave for this role, once it is over.
     pub fn settle(&mut self, role: Role) {
         self.write = None;
-        self.behind_gates.clear();
         if role != Role::Read {
             self.reads.clear();
         }
@@ -103,36 +100,29 @@ impl History {
         }
     }
 
-    /// `gated` tells whether a user event is open, by which the new use could be called off.
-    pub fn record(&mut self, role: Role, new: Use, gated: bool) {
+    pub fn record(&mut self, role: Role, new: Use) {
         if role != Role::Read {
             self.chore = None;
-            let earlier = self.write.replace(new).into_iter().chain(self.reads.drain(..));
-            match gated {
-                true => earlier.for_each(|earlier| push_sweeping(&mut self.behind_gates, earlier)),
-                false => self.behind_gates.clear(),
-            }
-        } else if let Some(queue) = new.queue().filter(|queue| !gated && !queue.out_of_order)
+            self.reads.clear();
+            self.write = Some(new);
+        } else if let Some(queue) = new.queue().filter(|queue| !queue.out_of_order)
             && let Some(earlier) = self.reads.iter_mut().find(|read| read.precedes_all_on(queue))
         {
             *earlier = new;
         } else {
-            push_sweeping(&mut self.reads, new);
+            // Or a buffer that is only ever read would keep every short-lived queue alive. Sweeping
+            // a long list only when it is full keeps a backlog linear.
+            if self.reads.len() < 8 || self.reads.len() == self.reads.capacity() {
+                self.reads.retain(|read| !read.is(Event::is_over));
+                self.reads.reserve(self.reads.len());
+            }
+            self.reads.push(new);
         }
     }
-}
 
-/// Adds a use, and drops those that are over, which would keep short-lived queues alive.
-fn push_sweeping(uses: &mut Vec<Use>, new: Use) {
-    if let (Some(Use::Unmarked(_, last)), Use::Unmarked(_, seal)) = (uses.last(), &new)
-        && Arc::ptr_eq(last, seal)
-    {
-        return;
+    /// Forgets the commands that are over, well or badly.
+    pub fn forget_past(&mut self) {
+        self.write.take_if(|write| write.is(Event::is_over));
+        self.reads.retain(|read| !read.is(Event::is_over));
     }
-    // Sweeping a long list only when it is full keeps a backlog linear.
-    if uses.len() < 8 || uses.len() == uses.capacity() {
-        uses.retain(|earlier| !earlier.is(Event::is_over));
-        uses.reserve(uses.len());
-    }
-    uses.push(new);
 }

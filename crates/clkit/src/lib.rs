@@ -103,7 +103,7 @@ pub use queue::{Queue, QueueBuilder};
 pub use region::Region;
 pub use sampler::{Addressing, Filter, Sampler, SamplerBuilder};
 pub use selector::Selector;
-pub use stream::{InOut, Stream, Streamed};
+pub use stream::{Out, Stream, Streamed};
 pub use svm::{Grain, Svm};
 pub use transfer::{Transfer, TransferError, TransferFuture};
 pub use types::{DataType, Scalar};

@@ -117,6 +117,10 @@ impl NonBlocking<'_> {
     pub fn map_image<P: Pod>(self, image: &mut Image<P>) -> Result<MappedImage<P>> {
         let (queue, image) = (self.core(), &image.core);
         let (size, origin, mut rows, mut slices) = (image.shape.padded(), [0; 3], 0, 0);
+        if image.is_over_buffer() {
+            let mapping = self.map_buffer(&image.memory, Role::Write)?;
+            return Ok(MappedImage { mapping, size, pitches: [0; 2], pixel: PhantomData });
+        }
         let map = |flags, Links { count, waits, event }| {
             // SAFETY: the box is the whole image.
             unsafe {

@@ -1,5 +1,6 @@
 //! Memory without its element type: what buffers, images, pinned memory and SVM have in common.
 
+use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::fmt;
 use std::ops::Range;
@@ -19,6 +20,8 @@ use crate::{Access, Code, Error, ErrorKind, Event, Result};
 
 /// One allocation, which is the unit that commands are ordered by.
 pub(crate) struct Allocation {
+    /// By start and size, for drivers on which none may be released before the buffer.
+    pub sub_buffers: Mutex<BTreeMap<(usize, usize), Arc<Handle>>>,
     /// Its buffer. Images and SVM have none, and OpenCL has no empty ones.
     buffer: Option<Handle>,
     pub bytes: usize,
@@ -101,6 +104,7 @@ impl<'a> Plan<'a> {
     pub fn backed_by(self, buffer: Option<Handle>) -> Memory {
         let Self { context, len, bytes, access, description } = self;
         let allocation = Arc::new(Allocation {
+            sub_buffers: Mutex::default(),
             buffer,
             bytes,
             history: Mutex::default(),

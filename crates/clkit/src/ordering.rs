@@ -62,10 +62,8 @@ impl QueueCore {
         want_event: bool,
         enqueue: impl FnOnce(Links) -> Result<()>,
     ) -> Result<Option<Event>> {
-        let mut waits = Vec::new();
-        for event in after {
-            waits.extend(event.holds_up(self)?.then(|| event.clone()));
-        }
+        after.iter().try_for_each(|event| event.require_fit_for(self))?;
+        let mut waits = unfinished(after)?;
         // Locking in address order cannot deadlock. Memory named twice gets its stronger role.
         touched.sort_unstable_by_key(|&(memory, role)| {
             (Arc::as_ptr(&memory.allocation), std::cmp::Reverse(role))
@@ -75,8 +73,8 @@ impl QueueCore {
             if locked.last().is_some_and(|(_, previous, _)| previous.is_kin(memory)) {
                 continue;
             }
-            let history = self.admit(memory, role)?;
-            waits.append(&mut self.conflicts_in(&history, role)?);
+            let mut history = self.admit(memory, role)?;
+            waits.append(&mut self.conflicts_in(&mut history, role)?);
             locked.push((history, memory, role));
         }
 
@@ -117,7 +115,7 @@ impl QueueCore {
         enqueue: impl FnOnce(Links, cl::cl_bool) -> Result<()>,
     ) -> Result<()> {
         let mut history = self.admit(memory, role)?;
-        let waits = self.conflicts_in(&history, role)?;
+        let waits = self.conflicts_in(&mut history, role)?;
         let blocking = self.blocking_calls.read();
         // Should a wait itself fail, finishing the queue is the one other way to outlast it.
         let outlast = |_: &Error| drop(self.finish());
@@ -134,9 +132,7 @@ impl QueueCore {
         // A blocking write may return once the driver has a copy of the data, as Intel's does.
         let outcome = self
             .issue(&waits, role != Role::Read, |links| enqueue(links, cl::CL_TRUE))
-            .and_then(|event| {
-                event.filter(|event| !event.has_succeeded()).map_or(Ok(()), |event| event.wait())
-            });
+            .and_then(|event| unfinished(event.as_slice())?.iter().try_for_each(Event::wait));
         if outcome.is_ok() {
             self.note_completed(command);
             history.settle(role);
@@ -150,18 +146,15 @@ impl QueueCore {
     pub fn lend(self: &Arc<Self>, memory: &Memory, role: Role, done: &Event) -> Result<Vec<Event>> {
         let mut history = self.admit(memory, role)?;
         let pending = history.pending(role)?;
-        history.record(role, Use::Marked(done.clone()), false);
+        history.record(role, Use::Marked(done.clone()));
         Ok(pending)
     }
 
-    /// What a command of this queue must be told to wait for.
-    fn conflicts_in(self: &Arc<Self>, history: &History, role: Role) -> Result<Vec<Event>> {
+    /// What a command of this queue must be told to wait for. One that failed is reported, once.
+    fn conflicts_in(self: &Arc<Self>, history: &mut History, role: Role) -> Result<Vec<Event>> {
         let elsewhere = history.conflicts(role).filter(|earlier| !earlier.precedes_all_on(self));
-        let mut events = elsewhere.map(Use::event).collect::<Result<Vec<_>>>()?;
-        // rusticl keeps what an event waited for alive with it, in a chain that never ends. And a
-        // failure must not go on failing every later use of the memory.
-        events.retain(|event| !event.is_over());
-        Ok(events)
+        let events = elsewhere.map(Use::event).collect::<Result<Vec<_>>>()?;
+        unfinished(&events).inspect_err(|_| history.forget_past())
     }
 
     /// Locks the history of `memory`, and readies the memory for a command in this role.
@@ -211,7 +204,7 @@ impl QueueCore {
             let seal = lock(&self.streak).stamp(&memory.allocation.stamp, role);
             Use::Unmarked(Arc::clone(self), seal)
         });
-        history.record(role, new, self.context.has_open_gates());
+        history.record(role, new);
     }
 
     /// The marker that follows the commands under `seal`.
@@ -268,4 +261,13 @@ impl QueueCore {
             Event::of_command(handle, self, command)
         }))
     }
+}
+
+/// Those of `events` that there is any need to wait for. It is an error if one has failed.
+///
+/// Drivers hang on a wait list with a failure in it, or run the command regardless. And rusticl
+/// keeps what an event waited for alive with it, in a chain that never ends.
+fn unfinished(events: &[Event]) -> Result<Vec<Event>> {
+    let pending = |event: &Event| event.has_run().map(|has| (!has).then(|| event.clone()));
+    events.iter().filter_map(|event| pending(event).transpose()).collect()
 }

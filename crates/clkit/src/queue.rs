@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, RwLock};
 use clkit_sys::{Api, cl};
 
 use crate::context::ContextCore;
-use crate::ffi::{Failure, Handle, Runtime, call, create, enqueue};
+use crate::ffi::{Failure, Handle, Runtime, call, create, enqueue, lock};
 use crate::ordering::Links;
 use crate::streak::Streak;
 use crate::{Context, Device, Error, Event, Result, farewell};
@@ -27,18 +27,22 @@ pub struct Queue {
 }
 
 /// Counts one queue as held by the user, who alone can give it more work.
-struct Held(Context);
+struct Held {
+    context: Context,
+    /// Kept apart from the core, which it refers to in its turn.
+    last_barrier: Mutex<Option<Event>>,
+}
 
 impl Held {
     fn new(context: &Context) -> Self {
         context.core.queue_count.fetch_add(1, Relaxed);
-        Self(context.clone())
+        Self { context: context.clone(), last_barrier: Mutex::default() }
     }
 }
 
 impl Drop for Held {
     fn drop(&mut self) {
-        self.0.core.queue_count.fetch_sub(1, Relaxed);
+        self.context.core.queue_count.fetch_sub(1, Relaxed);
     }
 }
 
@@ -129,7 +133,7 @@ impl Queue {
 
     /// The context that it was made from.
     pub fn context(&self) -> &Context {
-        &self.held.0
+        &self.held.context
     }
 
     /// The device that it runs on.
@@ -156,6 +160,20 @@ impl Queue {
     /// by itself.
     pub fn barrier(&self) -> Result<()> {
         self.non_blocking().barrier().map(drop)
+    }
+
+    pub(crate) fn note_barrier(&self, barrier: &Event) {
+        if self.core.out_of_order {
+            *lock(&self.held.last_barrier) = Some(barrier.clone());
+        }
+    }
+
+    /// What a command issued now would wait for, apart from its memory and its wait list.
+    pub(crate) fn turn(&self) -> Result<Option<Event>> {
+        match self.core.out_of_order {
+            true => Ok(lock(&self.held.last_barrier).clone()),
+            false => self.marker().map(Some),
+        }
     }
 }
 
@@ -319,7 +337,7 @@ impl Drop for QueueCore {
         // A wait would shut every other thread out of a driver that takes one call at a time.
         if self.completed.get_mut() < self.issued.get_mut() && !self.runtime().serial {
             let (queue, context) = (Arc::clone(&self.handle), Arc::clone(&self.context));
-            farewell::see_out(move || {
+            farewell::see_out(&self.context.open_gates, move || {
                 let _ = finish(&queue, &context);
                 drop(queue);
             });

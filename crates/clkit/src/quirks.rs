@@ -18,6 +18,8 @@ pub(crate) struct Quirks {
     pub retains_arguments: bool,
     /// Commands run inside the call that flushes them, which would spin on an open user event.
     pub runs_when_flushed: bool,
+    /// Releasing a sub-buffer can crash a command that is being issued on its parent.
+    pub races_on_sub_buffer_release: bool,
     /// Objects are linked only if they came out in the same version of SPIR-V.
     pub links_one_spirv_version: bool,
 }
@@ -31,6 +33,7 @@ impl Quirks {
             finish_skips_flushed_work: platform_name == "rusticl",
             retains_arguments: platform_name == "rusticl",
             runs_when_flushed: platform_name == "Oclgrind",
+            races_on_sub_buffer_release: platform_name == "Portable Computing Language",
             links_one_spirv_version: platform_name == "rusticl",
         }
     }

@@ -95,8 +95,16 @@ impl<P> Image<P> {
     pub fn region<S: Size>(&self, origin: S, size: S) -> Result<Region<'_, P>> {
         let image = &self.core;
         require_within(image.shape.size(), origin.axes(), size.axes(), &image.memory)?;
-        let place = Place::Image { image, origin: padded(origin, 0) };
-        Ok(Region::new(&image.memory, place, padded(size, 1)))
+        Ok(self.region_at(padded(origin, 0), padded(size, 1)))
+    }
+
+    fn region_at(&self, origin: [usize; 3], size: [usize; 3]) -> Region<'_, P> {
+        let image = &self.core;
+        let place = match image.is_over_buffer() {
+            true => Place::Buffer(Grid::new(0, image.shape.padded(), origin, size_of::<P>())),
+            false => Place::Image { image, origin },
+        };
+        Region::new(&image.memory, place, size)
     }
 }
 
@@ -119,8 +127,7 @@ impl<'a, T> From<&'a mut Buffer<T>> for Region<'a, T> {
 
 impl<'a, P> From<&'a Image<P>> for Region<'a, P> {
     fn from(image: &'a Image<P>) -> Self {
-        let image = &image.core;
-        Self::new(&image.memory, Place::Image { image, origin: [0; 3] }, image.shape.padded())
+        image.region_at([0; 3], image.shape().padded())
     }
 }
 

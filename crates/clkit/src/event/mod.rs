@@ -124,10 +124,7 @@ impl Event {
     /// This flushes the queue, so that polling it ends.
     pub fn is_complete(&self) -> Result<bool> {
         self.flush()?;
-        match self.code()? {
-            code @ ..0 => Err(self.failure(code, "clGetEventInfo")),
-            code => Ok(code == cl::CL_COMPLETE),
-        }
+        self.has_run()
     }
 
     /// How far the command has come. This does not flush the queue.
@@ -184,26 +181,31 @@ impl Event {
         self.0.handle.raw()
     }
 
-    /// Whether a command on `queue` that is to follow this event has anything to wait for.
-    pub(crate) fn holds_up(&self, queue: &QueueCore) -> Result<bool> {
+    /// Refuses to go in the wait list of a command on `queue`, if that could not work.
+    pub(crate) fn require_fit_for(&self, queue: &QueueCore) -> Result<()> {
         const CALL: &str = "clWaitForEvents";
         queue.context.require_own(self.context(), CALL, || "an event to wait for".into())?;
-        match self.code()? {
-            cl::CL_COMPLETE => Ok(false),
-            // Drivers hang on such a wait list, or run the command regardless.
-            code @ ..0 => Err(self.failure(code, CALL)),
-            _ if self.queue().is_none() && queue.context.platform.quirks().runs_when_flushed => {
-                let activity = "waiting for a user event that is still open";
-                Err(Error::unsupported(CALL, activity, "a thread of the driver's", queue.device())
-                    .with_help("complete the event first, or choose another device"))
-            }
-            _ => Ok(true),
+        let would_spin =
+            self.queue().is_none() && queue.context.platform.quirks().runs_when_flushed;
+        if would_spin && !self.has_run()? {
+            let activity = "waiting for a user event that is still open";
+            return Err(Error::unsupported(
+                CALL,
+                activity,
+                "a thread of the driver's",
+                queue.device(),
+            )
+            .with_help("complete the event first, or choose another device"));
         }
+        Ok(())
     }
 
-    /// Whether the command is known to have run without failing.
-    pub(crate) fn has_succeeded(&self) -> bool {
-        self.code().is_ok_and(|code| code == cl::CL_COMPLETE)
+    /// As [`is_complete`](Self::is_complete), with no flush.
+    pub(crate) fn has_run(&self) -> Result<bool> {
+        match self.code()? {
+            code @ ..0 => Err(self.failure(code, "clGetEventInfo")),
+            code => Ok(code == cl::CL_COMPLETE),
+        }
     }
 
     /// Whether the command is known to be over, well or badly.
@@ -215,7 +217,7 @@ impl Event {
     pub(crate) fn keep_until_over<T: Send + 'static>(&self, memory: T) {
         if !self.is_over() {
             let memory = ManuallyDrop::new(memory);
-            let errand = Errand::new();
+            let errand = Errand::new(&self.context().open_gates);
             let _ = self.on_complete(|_| drop((ManuallyDrop::into_inner(memory), errand)));
         }
     }
@@ -272,7 +274,8 @@ fn status_of(event: &Handle) -> Result<i32, Failure> {
             clGetEventInfo(event.raw(), name, size, answer, std::ptr::null_mut())
         )?
     };
-    Ok(status)
+    // PoCL gives -1 for any failure, which would read as "no device was found".
+    Ok(if status == -1 { cl::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST } else { status })
 }
 
 impl PartialEq for Event {

@@ -9,11 +9,9 @@ use crate::context::ContextCore;
 use crate::ffi::{Handle, call, create};
 use crate::{Context, Event, Result};
 
-const CALLED_OFF: cl::cl_int = cl::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-
 /// An event that the host completes, to hold commands back until then. It needs OpenCL 1.1.
 ///
-/// Dropping it uncompleted [fails](Self::fail) it, so that nothing waits for ever.
+/// Dropping it completes it, so that nothing waits for ever.
 ///
 /// ```
 /// # let context = clkit::Context::new(&clkit::Device::best()?)?;
@@ -27,7 +25,7 @@ const CALLED_OFF: cl::cl_int = cl::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 /// # Ok::<(), clkit::Error>(())
 /// ```
 #[derive(Debug)]
-#[must_use = "dropping it fails it"]
+#[must_use = "dropping it completes it"]
 pub struct UserEvent {
     event: Event,
     is_open: bool,
@@ -46,7 +44,7 @@ impl Context {
 }
 
 impl UserEvent {
-    /// One for the library's own use, which must be completed and never failed.
+    /// One for the library's own use, which waits on nothing that the user holds.
     pub(crate) fn new(context: &Arc<ContextCore>) -> Result<Self> {
         let runtime = context.runtime();
         // SAFETY: the context is live. The new reference is ours.
@@ -70,9 +68,13 @@ impl UserEvent {
 
     /// Calls off what waits for it, whose events then fail too.
     ///
-    /// Drivers differ on whether later commands of the same queues run, so make new queues.
-    pub fn fail(mut self) -> Result<()> {
-        self.close(CALLED_OFF)
+    /// # Safety
+    /// OpenCL leaves what follows a failure to the driver, and drivers then lose the order of
+    /// commands, or crash. So the context must have no command in flight but those that wait for
+    /// this event, and none may be being issued. Afterwards their queues must be given no more, and
+    /// memory that they were to write must be written before it is read.
+    pub unsafe fn fail(mut self) -> Result<()> {
+        self.close(cl::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
     }
 
     fn close(&mut self, status: cl::cl_int) -> Result<()> {
@@ -88,7 +90,7 @@ impl UserEvent {
 impl Drop for UserEvent {
     fn drop(&mut self) {
         if self.is_open {
-            let _ = self.close(CALLED_OFF);
+            let _ = self.close(cl::CL_COMPLETE);
         }
         if self.is_gate {
             self.event.context().open_gates.fetch_sub(1, SeqCst);

@@ -134,30 +134,24 @@ impl<P: Pod> ImageBuilder<'_, P> {
     }
 
     /// Makes an `image1d_buffer_t` that shares the memory of `buffer`, and has its access.
+    ///
+    /// # Errors
+    /// If `buffer` is a slice, which drivers refuse or misplace.
     pub fn over(&self, buffer: &Buffer<P>) -> Result<Image<P>> {
         let (context, memory) = (&self.context.core, buffer.memory());
         context.require_own(memory.context(), CALL, || memory.to_string())?;
+        if !memory.is_whole() {
+            let message = format!("an image cannot be made over {memory}");
+            return Err(Error::usage(Code::CL_INVALID_IMAGE_DESCRIPTOR, CALL, message)
+                .with_help("make it over the whole buffer, and offset the coordinates"));
+        }
         let shape = ImageShape { kind: ImageKind::D1Buffer, size: [buffer.len(), 1, 1] };
         let description = self.clone().access(buffer.access()).plan(shape)?.to_string();
-        let failed = |failure: Failure| failure.during(format_args!("making {description}"));
-        let raw = buffer.core.object()?;
         // SAFETY: the buffer is live, and holds exactly the pixels.
-        let (over, handle) = unsafe {
-            let over = Handle::retain(
-                context.runtime(),
-                raw,
-                Api::clRetainMemObject,
-                Api::clReleaseMemObject,
-            );
-            (
-                over.map_err(failed)?,
-                self.create(shape, buffer.access().flag(), raw, null_mut()).map_err(failed)?,
-            )
-        };
-        let mut image =
-            Image::of(handle, memory.clone().described_as(description), self.format, shape);
-        image.core._over = Some(over);
-        Ok(image)
+        let handle =
+            unsafe { self.create(shape, buffer.access().flag(), memory.raw(), null_mut()) }
+                .map_err(|failure| failure.during(format_args!("making {description}")))?;
+        Ok(Image::of(handle, memory.clone().described_as(description), self.format, shape))
     }
 
     fn holding(&self, shape: ImageShape, pixels: &[P], memory: Memory) -> Result<Image<P>> {

@@ -75,8 +75,8 @@ impl NonBlocking<'_> {
         };
         let Place::Image { image, origin } = area.place else {
             return Err(refuse(
-                "with a colour, but it is no image".into(),
-                "use `Queue::fill`".into(),
+                "with a colour, but it lies in a buffer".into(),
+                "fill that with `Queue::fill`".into(),
             ));
         };
         let wanted = match image.format.1 {

@@ -42,8 +42,14 @@ pub(crate) struct ImageCore {
     pub memory: Memory,
     pub format: Channels,
     pub shape: ImageShape,
-    /// The sub-buffer that it is over, which not every driver keeps alive.
-    _over: Option<Handle>,
+}
+
+impl ImageCore {
+    /// Whether the host reaches its pixels through a buffer. rusticl's commands on such an image
+    /// misplace them, and one of PoCL's crashes.
+    pub fn is_over_buffer(&self) -> bool {
+        !self.memory.raw().is_null()
+    }
 }
 
 impl<P> Image<P> {
@@ -54,7 +60,7 @@ impl<P> Image<P> {
         shape: ImageShape,
     ) -> Self {
         let (handle, format) = (Arc::new(handle), format.channels);
-        Self { core: ImageCore { handle, memory, format, shape, _over: None }, pixel: PhantomData }
+        Self { core: ImageCore { handle, memory, format, shape }, pixel: PhantomData }
     }
 
     /// Its kind and size.

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 
 use slices::sealed::{Bytes, Column, Host};
-pub use slices::{InOut, Streamed};
+pub use slices::{Out, Streamed};
 
 use crate::transfer::{Crew, Share, is_large, joined};
 use crate::{Buffer, Code, Error, ErrorKind, Queue, Result};
@@ -44,7 +44,7 @@ impl Queue {
     /// #     size_t i = get_global_id(0); sum[i] = a[i] + b[i]; }";
     /// # let add = context.build(source)?.kernel("add")?;
     /// let (a, b, mut sum) = (vec![1.0f32; 1000], vec![2.0f32; 1000], vec![0.0f32; 1000]);
-    /// queue.stream().run((&a, &b, &mut sum), |range, (a, b, mut sum)| {
+    /// queue.stream().run((&a, &b, clkit::Out(&mut sum)), |range, (a, b, mut sum)| {
     ///     // SAFETY: each work-item has its own element of each buffer.
     ///     unsafe { queue.launch(&add, range.len(), (&a, &b, &mut sum)) }
     /// })?;
@@ -67,7 +67,7 @@ impl Stream<'_> {
     ///
     /// `slices` is a tuple of [slices of one length](Streamed). `compute` gets the chunk's range in
     /// them, and a buffer of that length for each. It issues commands, on any queue, and need not
-    /// wait for them. They must write every element of an output, whose buffer is reused.
+    /// wait for them.
     ///
     /// After an error, outputs may be partly written.
     pub fn run<'a, S: Streamed<'a>>(

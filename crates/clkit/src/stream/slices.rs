@@ -6,11 +6,13 @@ use sealed::{Column, Host, Slice};
 use crate::Buffer;
 use crate::types::short_name;
 
-/// A slice that a [`Stream`](crate::Stream) uploads, and then downloads over itself.
+/// A slice that a [`Stream`](crate::Stream) only downloads into, which saves uploading it.
+///
+/// Every element of its buffer must be written, as that holds what an earlier chunk left.
 #[derive(Debug)]
-pub struct InOut<'a, T>(pub &'a mut [T]);
+pub struct Out<'a, T>(pub &'a mut [T]);
 
-/// A tuple of up to 8 slices or `Vec`s: `&input`, `&mut output` or [`InOut(&mut both)`](InOut).
+/// A tuple of up to 8 slices or `Vec`s: `&input`, `&mut both_ways` or [`Out(&mut output)`](Out).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be streamed",
     note = "pass a tuple of slices, such as `(&input, &mut output)`; a single one is written `(&mut output,)`"
@@ -96,9 +98,9 @@ macro_rules! slices {
 slices! {
     &'a [T] => |slice| slice, In, cast_slice;
     &'a Vec<T> => |vec| vec, In, cast_slice;
-    &'a mut [T] => |slice| slice, Out, cast_slice_mut;
-    &'a mut Vec<T> => |vec| vec, Out, cast_slice_mut;
-    InOut<'a, T> => |both| both.0, InOut, cast_slice_mut;
+    &'a mut [T] => |slice| slice, InOut, cast_slice_mut;
+    &'a mut Vec<T> => |vec| vec, InOut, cast_slice_mut;
+    Out<'a, T> => |output| output.0, Out, cast_slice_mut;
 }
 
 fn typed<T>(bytes: &Buffer<u8>, len: usize) -> Buffer<T> {

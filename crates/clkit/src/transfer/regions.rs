@@ -60,7 +60,8 @@ impl Queue {
     /// Copies one region into another of the same size. Like a launch, this does not wait.
     ///
     /// An unbroken run of a buffer, such as a whole one, needs only the same number of elements.
-    /// Between a buffer and an image, the buffer's must be such a run. Two images must have one format.
+    /// Between a buffer and an image, the buffer's must be such a run. Two images must have one format,
+    /// and two regions of one buffer must take it as an array of one shape.
     pub fn copy_region<'a, T: Pod>(
         &self,
         from: impl Into<Region<'a, T>>,
@@ -331,6 +332,17 @@ fn fit_together<'a>(
             "give both one size; against an image, a buffer's elements must be an unbroken run";
         refuse(Code::CL_INVALID_VALUE, "their shapes do not match", help)
     })?;
+    if let (Place::Buffer(one), Place::Buffer(other)) = (from.place, to.place)
+        && from.memory.is_kin(to.memory)
+        && (one.row_pitch, one.slice_pitch) != (other.row_pitch, other.slice_pitch)
+    {
+        let help = "give both regions one shape of the buffer, or copy by way of another";
+        return Err(refuse(
+            Code::CL_INVALID_VALUE,
+            "they take one buffer as arrays of two shapes",
+            help,
+        ));
+    }
     if from.overlaps(&to) {
         return Err(overlap(call, from, to));
     }

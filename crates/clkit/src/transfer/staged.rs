@@ -26,16 +26,10 @@ impl Queue {
         transfer: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
         // Before the loan, as what is issued after that may wait for its end.
-        let earlier = (!self.core.out_of_order).then(|| self.marker()).transpose()?;
+        let turn = self.turn()?;
         let done = UserEvent::new(&self.core.context)?;
         let outcome = self.core.lend(memory, role, done.event()).and_then(|conflicts| {
-            for conflict in conflicts {
-                // A failure is for the command's own event to report.
-                conflict
-                    .wait()
-                    .or_else(|error| if conflict.is_over() { Ok(()) } else { Err(error) })?;
-            }
-            earlier.as_ref().map_or(Ok(()), Event::wait)?;
+            Event::wait_all(conflicts.iter().chain(&turn))?;
             transfer()
         });
         let event = done.event().clone();

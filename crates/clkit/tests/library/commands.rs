@@ -54,6 +54,36 @@ fn a_kernel_takes_an_aligned_slice_and_is_ordered_through_the_parent() {
 }
 
 #[test]
+fn a_slice_may_be_dropped_under_its_kernel() {
+    on_each_driver(|context| {
+        let (queue, k, buffer) =
+            (context.queue()?, kernel(context, SLOW)?, context.buffer::<u32>(2048)?);
+        for _ in 0..200 {
+            run(&queue, &k, (&buffer, 100))?;
+            run(&queue, &k, (&buffer.slice(1024..)?, 100))?;
+        }
+        let counts = queue.read(&buffer)?;
+        assert_eq!((counts[0], counts[1024]), (200, 200));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_buffer_can_be_seen_as_another_type() {
+    on_each_driver(|context| {
+        let (queue, bytes) = (context.queue()?, context.buffer::<u8>(10)?);
+        let mut words = bytes.slice(4..8)?.cast::<u32>()?;
+        queue.fill(&mut words, 0x0101_0101)?;
+        assert_eq!(queue.read(&bytes)?, [0, 0, 0, 0, 1, 1, 1, 1, 0, 0]);
+        assert!(words.overlaps(&bytes));
+        for part in [bytes.slice(..)?, bytes.slice(1..5)?] {
+            assert_refused(part.cast::<u32>(), Code::CL_INVALID_VALUE, &["multiples of 4 bytes"]);
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn buffers_are_copied() {
     on_each_driver(|context| {
         let (queue, from) = (context.queue()?, context.buffer_from(&iota(6))?);
@@ -137,6 +167,10 @@ fn a_wrong_box_is_refused() {
         refused(square(0)?.in_host([2, 2], [1, 0]).map(drop), "the host's array");
         refused(queue.write_region(square(0)?, &[1; 3]), "holds 3 elements");
         refused(queue.copy_region(square(0)?, buffer.region([4, 3], [3, 0], [1, 3])?), "shapes");
+        refused(
+            queue.copy_region(square(0)?, buffer.region([6, 2], [4, 0], [2, 2])?),
+            "two shapes",
+        );
         assert_refused(
             queue.copy_region(square(0)?, square(1)?),
             Code::CL_MEM_COPY_OVERLAP,

@@ -4,7 +4,7 @@ use std::pin::pin;
 use std::sync::mpsc::channel;
 use std::sync::{Arc, Mutex};
 use std::task::{self, Waker};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clkit::{Code, Context, Event, EventStatus, Result};
 use clkit_testing::{OCLGRIND, Proxy, assert_mentions, device_of, on_each_driver};
@@ -73,43 +73,50 @@ fn what_came_before_a_held_command_can_be_waited_for() {
 }
 
 #[test]
-fn a_dropped_user_event_calls_commands_off() {
+fn a_dropped_user_event_lets_commands_run() {
+    with_gates(|context| {
+        let (queue, mut x) = (context.queue()?, context.buffer::<u32>(2)?);
+        stall(&queue, &x)?;
+        let gate = context.user_event()?;
+        let clock = Instant::now();
+        // A thread that drops a held transfer must not wait for it as it ends.
+        let held = queue.non_blocking().after(gate.event()).write(&mut x.slice(1..)?, vec![7])?;
+        std::thread::spawn(|| drop(held)).join().unwrap();
+        assert!(clock.elapsed() < Duration::from_secs(4));
+        drop(gate);
+        assert_eq!(queue.read(&x)?, [1, 7]);
+        queue.fill(&mut x, 0)
+    });
+}
+
+#[test]
+fn a_failed_user_event_calls_commands_off() {
     with_gates(|context| {
         let (queue, mut x, gate) =
             (context.queue()?, context.buffer_from(&[1u8])?, context.user_event()?);
         let (opening, (done, is_done)) = (gate.event().clone(), channel());
         let filled = queue.non_blocking().after(&opening).fill(&mut x, 7)?;
         filled.on_complete(move |outcome| done.send(outcome).unwrap())?;
-        drop(gate);
+        // SAFETY: only the fill is in flight, its queue gets no more, and `x` is written first.
+        unsafe { gate.fail()? };
         assert!(is_done.recv_timeout(PATIENCE).unwrap().is_err());
-        assert!(filled.wait().is_err() && Event::wait_all([&opening]).is_err());
+        assert_ne!(filled.wait().unwrap_err().code(), Code::CL_DEVICE_NOT_FOUND);
         assert!(matches!(opening.status()?, EventStatus::Failed(_)));
+        assert!(
+            Event::wait_all([&opening]).is_err() && block_on((&opening).into_future()).is_err()
+        );
 
-        let fresh = context.queue()?;
-        let code = Code::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        let (fresh, code) = (context.queue()?, Code::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
         assert_refused(
             fresh.non_blocking().after(&opening).marker(),
             code,
             &["a user event failed"],
         );
-        assert_eq!(fresh.read(&x)?, [1], "the buffer is untouched, and still usable");
-        Ok(())
-    });
-}
-
-#[test]
-fn a_command_that_is_called_off_does_not_hide_those_before_it() {
-    with_gates(|context| {
-        let (first, second, gate) = (context.queue()?, context.queue()?, context.user_event()?);
-        let (x, mut pinned) = (context.buffer::<u32>(1)?, context.pinned::<u32>(1)?);
-        let other = context.buffer_from(&[9])?;
-        stall(&first, &x)?;
-        let slow = first.non_blocking().read_pinned(&x, &mut pinned)?;
-        second.non_blocking().after(gate.event()).read_pinned(&other, &mut pinned)?;
-        gate.fail()?;
-        assert!(pinned.as_slice().is_err());
-        assert!(slow.is_complete()?);
-        assert_eq!(pinned.as_slice()?, [1]);
+        // Intel gives the fill's status as complete.
+        let is_known = matches!(filled.status()?, EventStatus::Failed(_));
+        assert_eq!(fresh.write(&mut x, &[2]).is_err(), is_known, "the next use hears of it");
+        fresh.write(&mut x, &[3])?;
+        assert_eq!(fresh.read(&x)?, [3]);
         Ok(())
     });
 }
@@ -133,9 +140,10 @@ fn events_and_transfers_are_futures() {
             let opening = gate.event().clone();
             std::thread::spawn(move || {
                 std::thread::sleep(Duration::from_millis(20));
-                gate.fail()
+                gate.complete()
             });
-            assert!(opening.await.is_err());
+            (&opening).await?;
+            assert!(opening.is_complete()?);
             Ok(())
         }))
     });

@@ -57,13 +57,27 @@ fn every_kind_is_transferred_mapped_and_read_by_a_kernel() {
 fn an_image_over_a_buffer_shares_its_memory() {
     on_each_driver(|context| {
         let (queue, mut buffer) = (context.queue()?, context.buffer::<[u32; 4]>(3)?);
-        let image = context.image_builder(ImageFormat::RGBA_UINT32).over(&buffer)?;
+        let mut image = context.image_builder(ImageFormat::RGBA_UINT32).over(&buffer)?;
         assert_eq!((image.shape().kind(), image.shape().size()), (ImageKind::D1Buffer, &[3][..]));
         queue.write(&mut buffer, &pixels(3))?;
         let source = "kernel void k(read_only image1d_buffer_t image, global uint4 *out) { *out = read_imageui(image, 2); }";
         let mut out = context.buffer::<[u32; 4]>(1)?;
         run(&context.queue()?, &kernel(context, source)?, (&image, &mut out))?;
         assert_eq!(queue.read(&out)?, pixels(3)[2..]);
+
+        queue.write_region(image.region(0, 1)?, &[[7; 4]])?;
+        queue.copy_region(&out, image.region(1, 1)?)?;
+        let expected = [[7; 4], pixels(3)[2], pixels(3)[2]];
+        assert_eq!(queue.read(&buffer)?, expected);
+        assert_eq!(queue.read_image(&image)?, expected);
+        assert_eq!(queue.map_image(&mut image)?.row(0, 0)?, expected);
+        assert_refused(
+            queue.fill_image(&image, [0u32; 4]),
+            Code::CL_INVALID_VALUE,
+            &["`Queue::fill`"],
+        );
+        let over_slice = context.image_builder(image.format()).over(&buffer.slice(1..)?);
+        assert_refused(over_slice, Code::CL_INVALID_IMAGE_DESCRIPTOR, &["whole buffer"]);
         Ok(())
     });
 }

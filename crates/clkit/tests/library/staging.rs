@@ -86,6 +86,16 @@ fn a_staged_transfer_is_one_command_among_others_by_proxy() -> Result<()> {
     stall(&first, &buffer)?;
     assert_eq!(second.read(&buffer)?[..2], [1, 0]);
 
+    let (unordered, gate) =
+        (context.queue_builder().out_of_order(true).build()?, context.user_event()?);
+    unordered.non_blocking().after(gate.event()).marker()?;
+    unordered.read(&buffer)?;
+    stall(&first, &context.buffer(1)?)?;
+    let barrier = unordered.non_blocking().after(&first.marker()?).barrier()?;
+    gate.complete()?;
+    unordered.read(&buffer)?;
+    assert!(barrier.is_complete()?, "out of order, a transfer waits for barriers and no more");
+
     first.fill(&mut buffer.slice(..)?, 0)?;
     std::thread::scope(|scope| {
         scope.spawn(|| {

@@ -1,8 +1,8 @@
 //! Many launches from many threads.
 
-use std::sync::Barrier;
+use std::ops::RangeInclusive;
 
-use clkit::{Context, Result};
+use clkit::{Buffer, Context, Queue, Result};
 use clkit_testing::{device_of, drivers, in_own_process, is_own_process, own_process};
 
 use crate::{kernel, resident_mib, run};
@@ -26,28 +26,26 @@ fn eight_threads_give_exact_results_with_flat_memory() -> Result<()> {
     let context = Context::new(&device_of(&drivers()[0]))?;
     let (k, common, shared) =
         (kernel(&context, source)?, context.queue()?, context.buffer::<u32>(1)?);
-    let warmed_up = Barrier::new(THREADS as usize + 1);
-    let work = |step: u32| {
-        let (queue, own) = (context.queue()?, context.buffer::<u32>(1)?);
-        for batch in 1..=BATCHES {
-            for launch in 0..BATCH {
-                let on = if launch % 7 == 0 { &common } else { &queue };
-                run(on, &k, (if launch % 10 == 0 { &shared } else { &own }, step))?;
-            }
-            assert_eq!(queue.read(&own)?, [batch * BATCH / 10 * 9 * step]);
-            if batch == BATCHES / 5 {
-                warmed_up.wait();
-            }
+    let workers: Vec<_> = (1..=THREADS)
+        .map(|step| Ok((step, context.queue()?, context.buffer::<u32>(1)?)))
+        .collect::<Result<_>>()?;
+    let work = |(step, queue, own): &(u32, Queue, Buffer<u32>), batch| {
+        for launch in 0..BATCH {
+            let on = if launch % 7 == 0 { &common } else { queue };
+            run(on, &k, (if launch % 10 == 0 { &shared } else { own }, *step)).unwrap();
         }
-        Ok(())
+        assert_eq!(queue.read(own).unwrap(), [batch * BATCH / 10 * 9 * step]);
     };
-    let warm: Result<i64> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (1..=THREADS).map(|step| scope.spawn(move || work(step))).collect();
-        warmed_up.wait();
-        let warm = resident_mib();
-        threads.into_iter().try_for_each(|thread| thread.join().unwrap()).map(|()| warm)
-    });
-    let grown = resident_mib() - warm?;
+    let resident_after = |batches: RangeInclusive<u32>| {
+        std::thread::scope(|scope| {
+            for worker in &workers {
+                scope.spawn(|| batches.clone().for_each(|batch| work(worker, batch)));
+            }
+        });
+        resident_mib()
+    };
+    let warm = resident_after(1..=BATCHES / 5);
+    let grown = resident_after(BATCHES / 5 + 1..=BATCHES) - warm;
     assert_eq!(common.read(&shared)?, [BATCHES * BATCH / 10 * (1..=THREADS).sum::<u32>()]);
     // 32 bytes kept for each launch would show.
     assert!(grown < 16, "{grown} MiB");

@@ -1,6 +1,6 @@
 //! Computations in chunks.
 
-use clkit::{Code, Context, InOut, Result};
+use clkit::{Code, Context, Out, Result};
 use clkit_testing::{Proxy, on_each_driver};
 
 use crate::staging::words;
@@ -19,7 +19,7 @@ fn mix(context: &Context, len: usize, chunk_len: Option<usize>) -> Result<Vec<us
     let (input, mut both, mut output) = (words(len, 1), words(len, 2), vec![u64::MAX; len]);
     let (stream, mut lens) =
         (chunk_len.into_iter().fold(queue.stream(), clkit::Stream::chunk_len), Vec::new());
-    stream.run((&input, InOut(&mut both), &mut output[..]), |range, (input, both, output)| {
+    stream.run((&input, &mut both, Out(&mut output)), |range, (input, both, output)| {
         lens.push(output.len());
         // SAFETY: each work-item has its own element of each buffer.
         unsafe { queue.launch(&k, range.len(), (&input, &both, &output, range.start as u64)) }
