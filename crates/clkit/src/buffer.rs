@@ -29,6 +29,8 @@ pub struct Buffer<T> {
 }
 
 pub(crate) struct BufferCore {
+    /// What kernels get, unless it is a slice. At hand, as every launch needs it.
+    whole: Option<Raw>,
     /// What kernels get for a slice. Transfers need none, and so need no alignment.
     sub_buffer: OnceLock<Arc<Handle>>,
     pub memory: Memory,
@@ -177,7 +179,11 @@ impl BufferBuilder<'_> {
 
 impl<T> Buffer<T> {
     pub(crate) fn of(memory: Memory) -> Self {
-        Self { core: BufferCore { sub_buffer: OnceLock::new(), memory }, element: PhantomData }
+        let whole = memory.is_whole().then(|| Raw(memory.raw()));
+        Self {
+            core: BufferCore { whole, sub_buffer: OnceLock::new(), memory },
+            element: PhantomData,
+        }
     }
 
     #[inline]
@@ -287,9 +293,10 @@ impl BufferCore {
     /// The object that stands for just these elements; null if there are none.
     #[inline]
     pub fn object(&self) -> Result<cl::cl_mem> {
-        if self.memory.is_whole() { Ok(self.memory.raw()) } else { self.sub_buffer() }
+        self.whole.map_or_else(|| self.sub_buffer(), |whole| Ok(whole.0))
     }
 
+    #[cold]
     fn sub_buffer(&self) -> Result<cl::cl_mem> {
         match self.sub_buffer.get() {
             Some(sub_buffer) => Ok(sub_buffer.raw()),
@@ -301,7 +308,6 @@ impl BufferCore {
         }
     }
 
-    #[cold]
     fn find_sub_buffer(&self) -> Result<Arc<Handle>> {
         let memory = &self.memory;
         if !memory.context().platform.quirks().races_on_sub_buffer_release {

@@ -28,13 +28,13 @@ pub(crate) struct Allocation {
     history: Mutex<History>,
     pub stamp: Stamp,
     pub mappings: Mappings,
-    context: Arc<ContextCore>,
 }
 
 /// Some or all of an allocation. It displays as "buffer `a` of 4 `f32`".
 #[derive(Clone)]
 pub(crate) struct Memory {
     pub allocation: Arc<Allocation>,
+    context: Arc<ContextCore>,
     /// Where it starts in the allocation, in bytes.
     pub offset: usize,
     pub len: usize,
@@ -110,9 +110,16 @@ impl<'a> Plan<'a> {
             history: Mutex::default(),
             stamp: Stamp::default(),
             mappings: Mappings::default(),
-            context: Arc::clone(context),
         });
-        Memory { allocation, offset: 0, len, bytes, access, description }
+        Memory {
+            allocation,
+            context: Arc::clone(context),
+            offset: 0,
+            len,
+            bytes,
+            access,
+            description,
+        }
     }
 }
 
@@ -121,6 +128,7 @@ impl Memory {
     pub fn part(&self, range: Range<usize>, size: usize) -> Self {
         Self {
             allocation: Arc::clone(&self.allocation),
+            context: Arc::clone(&self.context),
             offset: self.offset + range.start * size,
             len: range.len(),
             bytes: range.len() * size,
@@ -146,7 +154,7 @@ impl Memory {
 
     #[inline]
     pub fn context(&self) -> &Arc<ContextCore> {
-        &self.allocation.context
+        &self.context
     }
 
     pub fn history(&self) -> MutexGuard<'_, History> {

@@ -127,16 +127,22 @@ impl QueueCore {
             memory.history().forget(&event);
             return Ok(());
         }
+        let is_alone_and_idle = !self.needs_events() && waits.is_empty() && self.is_idle();
         lock(&self.streak).void_stamps();
         let command = self.next_command();
-        // A blocking write may return once the driver has a copy of the data, as Intel's does.
+        // A blocking write may return once the driver has a copy of the data, as Intel's does. If
+        // it is all that there is to wait for, it can stay on record in place of a costly event.
+        let stays = role != Role::Read && is_alone_and_idle;
         let outcome = self
-            .issue(&waits, role != Role::Read, |links| enqueue(links, cl::CL_TRUE))
+            .issue(&waits, role != Role::Read && !stays, |links| enqueue(links, cl::CL_TRUE))
             .and_then(|event| unfinished(event.as_slice())?.iter().try_for_each(Event::wait));
         if outcome.is_ok() {
             self.note_completed(command);
             history.settle(role);
             history.chore = None;
+            if stays {
+                self.record(&mut history, memory, role, None);
+            }
         }
         drop((blocking, history));
         outcome.inspect_err(outlast)

@@ -253,6 +253,11 @@ impl QueueCore {
         Ok(())
     }
 
+    /// Whether every command so far is known to have run.
+    pub fn is_idle(&self) -> bool {
+        self.completed.load(Relaxed) >= self.issued.load(Relaxed)
+    }
+
     /// The lowest number that the next command can get.
     pub fn next_command(&self) -> u64 {
         self.issued.load(Relaxed) + 1
@@ -335,7 +340,7 @@ fn finish(queue: &Handle, context: &ContextCore) -> Result<(), Failure> {
 impl Drop for QueueCore {
     fn drop(&mut self) {
         // A wait would shut every other thread out of a driver that takes one call at a time.
-        if self.completed.get_mut() < self.issued.get_mut() && !self.runtime().serial {
+        if !self.is_idle() && !self.runtime().serial {
             let (queue, context) = (Arc::clone(&self.handle), Arc::clone(&self.context));
             farewell::see_out(&self.context.open_gates, move || {
                 let _ = finish(&queue, &context);

@@ -11,7 +11,9 @@ pub(crate) fn check(parameter: &Parameter, value: &Value<'_>) -> Result<(), Mism
     let require = |holds, otherwise| if holds { Ok(()) } else { Err(otherwise) };
     let elements = || {
         let types = parameter.data_type().zip(value.host_type);
-        require(types.is_none_or(|(pointee, element)| points_to(pointee, element)), Mismatch::Type)
+        let suits =
+            |(pointee, element)| is_exactly(pointee, element) || points_to(pointee, element);
+        require(types.is_none_or(suits), Mismatch::Type)
     };
     match (parameter.kind(), value.payload) {
         // An empty struct aborts PoCL.
@@ -61,7 +63,12 @@ pub(crate) fn check(parameter: &Parameter, value: &Value<'_>) -> Result<(), Mism
     }
 }
 
+/// The usual case, which is worth keeping short.
 #[inline]
+fn is_exactly(pointee: DataType, element: HostType) -> bool {
+    matches!(pointee, DataType::Number { scalar, width: 1 } if Some(scalar) == element.scalar)
+}
+
 fn points_to(pointee: DataType, element: HostType) -> bool {
     // Whole elements make up the one or the other. This is what tells `[f32; 3]` from `float3`.
     let tiles = || {
@@ -70,7 +77,6 @@ fn points_to(pointee: DataType, element: HostType) -> bool {
         larger == smaller || larger.checked_rem(smaller) == Some(0)
     };
     match (pointee, element.scalar) {
-        (DataType::Number { scalar, width: 1 }, Some(given)) if scalar == given => true,
         (
             DataType::Void | DataType::Number { scalar: Scalar::Char | Scalar::UChar, width: 1 },
             _,

@@ -24,7 +24,9 @@ pub struct Value<'a> {
     pub(crate) host_type: Option<HostType>,
 }
 
+// A tag of its own is quicker to match on than one packed into a `bool`.
 #[derive(Clone, Copy)]
+#[repr(u8)]
 pub(crate) enum Payload<'a> {
     Bytes(&'a [u8]),
     Buffer { buffer: &'a BufferCore, mutable: bool },

@@ -8,7 +8,7 @@ use clkit_sys::cl;
 use super::Indirect;
 use crate::argument::{Payload, Value};
 use crate::ffi::{Failure, Handle, call};
-use crate::{Kernel, Parameter, Result};
+use crate::{Error, Kernel, Parameter, Result};
 
 /// What a kernel keeps from its last launch. Holding it is the right to set arguments.
 #[derive(Default)]
@@ -66,6 +66,7 @@ pub(super) fn bind(
 }
 
 /// For drivers on which a kernel keeps its last buffers alive.
+#[cold]
 pub(super) fn unbind_buffers(kernel: &Kernel, bound: &mut Bound, values: &[Value<'_>]) {
     for (parameter, value) in kernel.signature().parameters().iter().zip(values) {
         if let Payload::Buffer { .. } = value.payload {
@@ -75,29 +76,41 @@ pub(super) fn unbind_buffers(kernel: &Kernel, bound: &mut Bound, values: &[Value
     }
 }
 
-#[inline]
+#[inline(always)]
 fn set(kernel: &Kernel, bound: &mut Bound, parameter: &Parameter, value: &Value<'_>) -> Result<()> {
-    let (runtime, raw, index) = (kernel.0.handle.runtime(), bound.object(kernel), parameter.index);
+    let failed = |failure| not_passed(failure, kernel, parameter, value);
+    let object = match value.payload {
+        Payload::Buffer { buffer, .. } => buffer.object()?,
+        Payload::Bytes(_) | Payload::Local { .. } | Payload::Null => null_mut(),
+        Payload::Image { image, .. } => image.handle.raw(),
+        Payload::Sampler(sampler) => sampler.as_raw(),
+        Payload::Svm { .. } | Payload::Pointer(_) => match svm_address(value) {
+            Some(address) => {
+                return set_svm(kernel, bound, parameter.index, address).map_err(failed);
+            }
+            None => null_mut(),
+        },
+    };
+    let (size, pointer) = match value.payload {
+        Payload::Bytes(bytes) => (bytes.len(), bytes.as_ptr().cast()),
+        Payload::Local { bytes } => (bytes, null()),
+        _ => (size_of_val(&object), (&raw const object).cast()),
+    };
+    let (runtime, index) = (kernel.0.handle.runtime(), parameter.index);
     // SAFETY: `pointer` is null or points to `size` bytes, which the driver copies. It is a
     // handle where one is expected: that was checked, or else promised by the launch's caller.
-    let bytes =
-        |size, pointer| unsafe { call!(runtime, clSetKernelArg(raw, index, size, pointer)) };
-    let object = |object: *mut c_void| bytes(size_of_val(&object), (&raw const object).cast());
-    match value.payload {
-        Payload::Bytes(value) => bytes(value.len(), value.as_ptr().cast()),
-        Payload::Buffer { buffer, .. } => object(buffer.object()?),
-        Payload::Image { image, .. } => object(image.handle.raw()),
-        Payload::Sampler(sampler) => object(sampler.as_raw()),
-        Payload::Null => object(null_mut()),
-        Payload::Local { bytes: size } => bytes(size, null()),
-        Payload::Svm { .. } | Payload::Pointer(_) => match svm_address(value) {
-            Some(address) => set_svm(kernel, bound, index, address),
-            None => object(null_mut()),
-        },
-    }
-    .map_err(|failure: Failure| {
-        failure.during(format_args!("passing {value:?} as {}", kernel.describe_argument(parameter)))
-    })
+    unsafe { call!(runtime, clSetKernelArg(bound.object(kernel), index, size, pointer)) }
+        .map_err(failed)
+}
+
+#[cold]
+fn not_passed(
+    failure: Failure,
+    kernel: &Kernel,
+    parameter: &Parameter,
+    value: &Value<'_>,
+) -> Error {
+    failure.during(format_args!("passing {value:?} as {}", kernel.describe_argument(parameter)))
 }
 
 fn svm_address(value: &Value<'_>) -> Option<*mut c_void> {
