@@ -63,9 +63,9 @@ fn it_runs_on_opencl_1_0_and_builds_once() -> Result<()> {
     let proxy = Proxy::limited_to(1, 0);
     let context = Context::new(&proxy.device())?;
     check(&context, |i| i as f32, |a, b| a + b)?;
-    assert_eq!(proxy.live_objects(), 3, "a context, a program and a kernel");
+    assert_eq!(proxy.objects_left(3), 3, "a context, a program and a kernel");
     drop(context);
-    assert_eq!(proxy.live_objects(), 0);
+    assert_eq!(proxy.leaked_objects(), 0);
     Ok(())
 }
 

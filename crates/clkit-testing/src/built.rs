@@ -53,13 +53,18 @@ impl Proxy {
         self.call("proxy_live_objects", 0)
     }
 
-    /// The same once it is 0, or has had time to be: a busy queue is released after its work.
-    pub fn leaked_objects(&self) -> c_long {
+    /// The same once it is `expected`, or has had time to be: a busy queue is released after its work.
+    pub fn objects_left(&self, expected: c_long) -> c_long {
         let deadline = Instant::now() + Duration::from_secs(10);
-        while self.live_objects() != 0 && Instant::now() < deadline {
+        while self.live_objects() != expected && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(1));
         }
         self.live_objects()
+    }
+
+    /// The same where none should be left.
+    pub fn leaked_objects(&self) -> c_long {
+        self.objects_left(0)
     }
 
     /// Events made so far.

@@ -143,6 +143,7 @@ impl Event {
     /// It runs on a thread of clkit's and may use the library. Other callbacks and futures wait
     /// meanwhile, so keep it short.
     pub fn on_complete(&self, callback: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
+        self.flush()?;
         watcher::watch(self, Box::new(callback)).map(drop)
     }
 
@@ -218,7 +219,10 @@ impl Event {
         if !self.is_over() {
             let memory = ManuallyDrop::new(memory);
             let errand = Errand::new(&self.context().open_gates);
-            let _ = self.on_complete(|_| drop((ManuallyDrop::into_inner(memory), errand)));
+            // Should this fail, the command still starts when its queue is next flushed, or dropped.
+            let _ = self.flush();
+            let free = |_| drop((ManuallyDrop::into_inner(memory), errand));
+            let _ = watcher::watch(self, Box::new(free));
         }
     }
 

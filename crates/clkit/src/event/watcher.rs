@@ -53,9 +53,8 @@ impl Ticket {
     }
 }
 
-/// Runs `action` once `event` is over. After an error it is dropped unrun.
+/// Runs `action` once `event`, which has been flushed, is over. After an error it is dropped unrun.
 pub(super) fn watch(event: &Event, action: Action) -> Result<Ticket> {
-    event.flush()?;
     let (runtime, raw) = (event.0.handle.runtime(), event.as_raw());
     // SAFETY: the event is live.
     let held = unsafe { Handle::retain(runtime, raw, Api::clRetainEvent, Api::clReleaseEvent) }

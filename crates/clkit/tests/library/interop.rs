@@ -10,7 +10,7 @@ use clkit::{
 use clkit_testing::*;
 
 use crate::ordering::{SLOW, stall};
-use crate::{assert_refused, if_supported, kernel, run};
+use crate::{assert_refused, if_supported, is_on, kernel, run};
 
 type Handle = *mut c_void;
 
@@ -156,6 +156,10 @@ fn functions_are_looked_up_by_name() {
     type Finish = unsafe extern "system" fn(Handle) -> i32;
     on_each_driver(|context| {
         let (platform, queue) = (context.device().platform(), context.queue()?);
+        // A raw call bypasses the library's lock on Oclgrind, and would run a kernel beside other tests'.
+        if is_on(context, "Oclgrind") {
+            return platform.function_address("clFinish").map(drop);
+        }
         stall(&queue, &context.buffer(1)?)?;
         let stalled = queue.marker()?;
         // SAFETY: that is the function's signature, and the queue is live.

@@ -90,7 +90,7 @@ fn a_finished_transfer_keeps_no_queue_alive() -> Result<()> {
     let (mut buffer, _pinned) = (context.buffer::<i32>(1)?, context.pinned::<i32>(1)?);
     context.queue()?.write(&mut buffer, &[1])?;
     assert_eq!(context.queue()?.read(&buffer)?, [1]);
-    assert_eq!(proxy.live_objects(), 3, "a context and two buffers");
+    assert_eq!(proxy.objects_left(3), 3, "a context and two buffers");
     Ok(())
 }
 
