@@ -51,12 +51,14 @@ impl Peer {
 
     fn write(&self, buffer: &mut Buffer<f32>, data: &[f32]) -> Result {
         // SAFETY: the call blocks.
-        Ok(unsafe { self.queue.enqueue_write_buffer(buffer, CL_BLOCKING, 0, data, &[])? }).map(drop)
+        unsafe { self.queue.enqueue_write_buffer(buffer, CL_BLOCKING, 0, data, &[])? };
+        Ok(())
     }
 
     fn read(&self, buffer: &Buffer<f32>, data: &mut [f32]) -> Result {
         // SAFETY: the call blocks.
-        Ok(unsafe { self.queue.enqueue_read_buffer(buffer, CL_BLOCKING, 0, data, &[])? }).map(drop)
+        unsafe { self.queue.enqueue_read_buffer(buffer, CL_BLOCKING, 0, data, &[])? };
+        Ok(())
     }
 }
 
