@@ -270,8 +270,8 @@ impl<T> Buffer<T> {
         self.memory().overlaps(other.memory())
     }
 
-    /// Has `callback` called once the driver has freed the memory, on a thread of its own. This
-    /// needs OpenCL 1.1.
+    /// Has `callback` called once the driver has freed the memory, on a thread of its own; or
+    /// at once, if the buffer has no memory. This needs OpenCL 1.1.
     pub fn on_release(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
         let memory = self.memory();
         if memory.raw().is_null() {

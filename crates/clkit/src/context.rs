@@ -13,7 +13,7 @@ use crate::callback::{self, ErrorLine};
 use crate::error::quoted_list;
 use crate::ffi::{Handle, Runtime, call, create, lock};
 use crate::transfer::Pool;
-use crate::{Code, Device, DeviceType, Error, Platform, Result, Selector, Version};
+use crate::{Code, Device, DeviceType, Error, Platform, ProgramCache, Result, Selector, Version};
 
 /// One or more devices of one platform, from which queues, programs and buffers are made.
 ///
@@ -25,6 +25,7 @@ pub struct Context {
     cache: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
     /// Likewise. A new limit brings a new pool.
     pub(crate) pool: Arc<Mutex<Arc<Pool>>>,
+    pub(crate) program_cache: Arc<Mutex<Option<ProgramCache>>>,
 }
 
 /// What every object made from a context keeps alive.
@@ -114,7 +115,12 @@ impl Context {
             errors,
             roomiest: OnceLock::new(),
         };
-        Self { core: Arc::new(core), cache: Arc::default(), pool: Arc::default() }
+        Self {
+            core: Arc::new(core),
+            cache: Arc::default(),
+            pool: Arc::default(),
+            program_cache: Arc::default(),
+        }
     }
 
     /// A context on the best device of this type, and on the others like it on its platform.

@@ -81,6 +81,12 @@ impl Error {
             .with_help("update the driver, or choose another device")
     }
 
+    /// `purpose` reads like "to watch events".
+    pub(crate) fn no_thread(call: &'static str, purpose: &str, error: &std::io::Error) -> Self {
+        let message = format!("starting a thread {purpose} failed: {error}");
+        Self::new(ErrorKind::Driver, Code::CL_OUT_OF_HOST_MEMORY, call, message)
+    }
+
     /// Replaces the hint.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {

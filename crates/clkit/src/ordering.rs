@@ -223,10 +223,7 @@ impl QueueCore {
     }
 
     fn seal(self: &Arc<Self>, streak: &mut Streak) -> Result<()> {
-        streak.end(|| {
-            let marker = self.issue(&[], true, |links| self.mark(links))?;
-            marker.ok_or_else(|| self.no_event())
-        })
+        streak.end(|| self.issue_for_event(|links| self.mark(links)))
     }
 
     /// For a driver that took a command and gave no event. The command may hold host memory, so
@@ -240,8 +237,16 @@ impl QueueCore {
             .unwrap_or(error.with_help("update the driver, or choose another device"))
     }
 
+    /// As [`issue`](Self::issue), with no wait list and for callers that need the event.
+    pub fn issue_for_event(
+        self: &Arc<Self>,
+        enqueue: impl FnOnce(Links) -> Result<()>,
+    ) -> Result<Event> {
+        self.issue(&[], true, enqueue)?.ok_or_else(|| self.no_event())
+    }
+
     /// Makes the call and nothing more: no history is read or written.
-    pub fn issue(
+    fn issue(
         self: &Arc<Self>,
         waits: &[Event],
         want_event: bool,

@@ -15,7 +15,7 @@ use clkit_sys::{Api, cl};
 use super::{failure_of, status_of};
 use crate::callback::contained;
 use crate::ffi::{Handle, call, lock};
-use crate::{Code, Error, ErrorKind, Event, Result};
+use crate::{Error, Event, Result};
 
 const CALL: &str = "clSetEventCallback";
 const SWEEP_EVERY: Duration = Duration::from_millis(50);
@@ -62,12 +62,8 @@ pub(super) fn watch(event: &Event, action: Action) -> Result<Ticket> {
     let ticket = {
         let mut watches = lock(&WATCHES);
         if !watches.has_thread {
-            std::thread::Builder::new().name("clkit-events".into()).spawn(run).map_err(
-                |error| {
-                    let message = format!("starting a thread to watch events failed: {error}");
-                    Error::new(ErrorKind::Driver, Code::CL_OUT_OF_HOST_MEMORY, CALL, message)
-                },
-            )?;
+            let started = std::thread::Builder::new().name("clkit-events".into()).spawn(run);
+            started.map_err(|error| Error::no_thread(CALL, "to watch events", &error))?;
             watches.has_thread = true;
         }
         watches.last_ticket = watches.last_ticket.wrapping_add(1);

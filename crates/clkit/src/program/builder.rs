@@ -8,6 +8,7 @@ use bytemuck::Pod;
 
 use super::options::Setting;
 use super::{Options, Unit};
+use crate::ffi::lock;
 use crate::source::Source;
 use crate::{Context, Program, Result};
 
@@ -112,7 +113,8 @@ impl ProgramBuilder<'_> {
 
     fn build_unit(&self, unit: Unit) -> Result<Program> {
         let (context, unit) = (&self.context.core, Arc::new(unit));
-        match self.context.program_cache() {
+        let cache = lock(&self.context.program_cache).clone();
+        match cache {
             Some(cache) => cache.load_or_build(context, unit),
             None => unit.build(context),
         }

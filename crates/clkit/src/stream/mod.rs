@@ -10,7 +10,7 @@ use slices::sealed::{Bytes, Column, Host};
 pub use slices::{Out, Streamed};
 
 use crate::transfer::{Crew, Share, is_large, joined};
-use crate::{Buffer, Code, Error, ErrorKind, Queue, Result};
+use crate::{Buffer, Code, Error, Queue, Result};
 
 const CALL: &str = "clkit::Stream";
 
@@ -104,6 +104,7 @@ impl Stream<'_> {
         let (up_crew, down_crew) = (crew(bytes_up), crew(bytes_down));
         // Whichever stage stops drops its ends of the channels, which stops the others.
         thread::scope(|scope| {
+            let no_thread = |error| Error::no_thread(CALL, "for the transfers", &error);
             let spawn = |name: &str| thread::Builder::new().name(name.into());
             let uploads = spawn("clkit-upload")
                 .spawn_scoped(scope, || upload(&up, up_crew, chunks, to_upload, uploaded))
@@ -228,9 +229,4 @@ fn common_len(columns: &[Column<'_>]) -> Result<usize> {
         ));
     }
     Ok(lens[0])
-}
-
-fn no_thread(error: std::io::Error) -> Error {
-    let message = format!("starting a thread for the transfers failed: {error}");
-    Error::new(ErrorKind::Driver, Code::CL_OUT_OF_HOST_MEMORY, CALL, message)
 }

@@ -40,7 +40,8 @@ impl Queue {
         self.download(crew.as_mut(), buffer.memory(), bytemuck::cast_slice_mut(data))
     }
 
-    /// Copies a slice of the same length into `buffer`, and waits until that is done.
+    /// Copies a slice of the same length into `buffer`, and waits until that is done. A driver may
+    /// finish from a copy of its own, which every later command still follows.
     ///
     /// Large transfers are [staged](crate::Context::set_staging_limit) where that is faster.
     pub fn write<T: Pod>(&self, buffer: &mut Buffer<T>, data: &[T]) -> Result<()> {

@@ -138,7 +138,7 @@ unsafe fn send(
     // SAFETY: the caller's promise.
     let enqueue =
         |links| unsafe { direction.enqueue(queue, links, CL_FALSE, buffer, start, chunk) };
-    let event = queue.issue(&[], true, enqueue)?.ok_or_else(|| queue.no_event())?;
+    let event = queue.issue_for_event(enqueue)?;
     queue.flush()?;
     Ok(event)
 }

@@ -11,7 +11,7 @@ mod stored;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use entry::Entry;
 pub(super) use entry::Record;
@@ -49,10 +49,6 @@ pub struct ProgramCache {
     max_bytes: u64,
 }
 
-/// A context's cache.
-#[derive(Default)]
-struct Slot(Mutex<Option<ProgramCache>>);
-
 impl Context {
     /// Keeps what this context builds from source in the [user's cache](ProgramCache::for_user), if
     /// there is a folder for one, and takes it from there when it can.
@@ -64,15 +60,7 @@ impl Context {
 
     /// Has this context and its clones use `cache` from now on. `None` is what they start with.
     pub fn set_program_cache(&self, cache: Option<ProgramCache>) {
-        *lock(&self.slot().0) = cache;
-    }
-
-    pub(super) fn program_cache(&self) -> Option<ProgramCache> {
-        lock(&self.slot().0).clone()
-    }
-
-    fn slot(&self) -> Arc<Slot> {
-        self.cached(|| Ok(Slot::default())).expect("making a slot cannot fail")
+        *lock(&self.program_cache) = cache;
     }
 }
 
