@@ -9,7 +9,9 @@
 mod device;
 mod finding;
 mod launch;
+mod written;
 
 pub use device::{Device, DeviceError, Handle, Limits, Range, Value};
 pub use finding::{Access, Check, Finding, Gap, Outcome};
 pub use launch::{Argument, Buffer, Image, Launch, Source};
+pub use written::Written;
