@@ -9,9 +9,15 @@
 mod device;
 mod finding;
 mod launch;
+mod local_device;
+mod suppressions;
+mod text;
 mod written;
 
 pub use device::{Device, DeviceError, Handle, Limits, Range, Value};
 pub use finding::{Access, Check, Finding, Gap, Outcome};
 pub use launch::{Argument, Buffer, Image, Launch, Source};
+pub use local_device::LocalDevice;
+pub use suppressions::{Subject, Suppressions};
+pub use text::FindingText;
 pub use written::Written;

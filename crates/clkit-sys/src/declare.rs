@@ -91,7 +91,7 @@ macro_rules! declare {
             /// # Safety
             /// Every address that is not null must point to that function, and stay valid until the
             /// process ends.
-            pub(crate) unsafe fn resolve(
+            pub unsafe fn resolve(
                 mut address_of: impl FnMut(&Function) -> *mut c_void,
             ) -> Self {
                 let mut addresses = FUNCTIONS.iter().map(&mut address_of);

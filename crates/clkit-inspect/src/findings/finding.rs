@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use clkit_compile::Diagnostics;
 use clkit_host::message::Message;
+use clkit_sanitizer::Subject;
 use serde::Serialize;
 
 use crate::places::Place;
@@ -89,6 +90,17 @@ impl Finding {
 
     pub(crate) fn in_kernel(self, kernel: &Rc<str>) -> Self {
         Self { kernel: Some(kernel.clone()), ..self }
+    }
+
+    /// What a rule of `--suppress` can name.
+    pub(crate) fn subject(&self) -> Subject {
+        let places = self.host.iter().flat_map(|place| {
+            let address = place.line.is_none().then(|| place.short());
+            let paths = [place.file.clone(), place.module.clone(), address];
+            paths.into_iter().flatten().map(|path| (path, place.line.map(|line| line as usize)))
+        });
+        let kernel = self.kernel.as_deref().map(str::to_owned);
+        Subject { id: self.id.to_owned(), kernel, places: places.collect() }
     }
 
     /// Adds another line, if it is known.

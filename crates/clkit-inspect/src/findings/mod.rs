@@ -3,9 +3,7 @@
 mod editor;
 mod finding;
 mod list;
-mod suppressions;
 mod text;
 
 pub(crate) use finding::{Finding, Severity};
 pub(crate) use list::Findings;
-pub(crate) use suppressions::Suppressions;

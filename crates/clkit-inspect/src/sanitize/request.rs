@@ -5,6 +5,7 @@ use std::path::Path;
 use clkit_compile::EditorFormat;
 use clkit_host::output::Failure;
 use clkit_layer::format::variables;
+use clkit_sanitizer::Suppressions;
 
 use super::Check;
 use super::failures::Failures;
@@ -13,7 +14,7 @@ use super::leaks::Leaks;
 use super::ordering::{self, Ordering};
 use super::report::SanitizeReport;
 use super::types::{Arrays, Values};
-use crate::findings::{Findings, Suppressions};
+use crate::findings::{Finding, Findings};
 use crate::replay::{Observer, replay};
 use crate::report::Common;
 use crate::summary::Counter;
@@ -64,8 +65,9 @@ impl Request<'_> {
 
         let (summary, mut findings) = (counter.finish(), findings.into_sorted());
         ordering::remove_explained_failures(&mut findings);
-        let unused_suppressions = suppressions.unused(&findings);
-        let suppressed = findings.extract_if(.., |it| suppressions.hides(it)).count();
+        let subjects: Vec<_> = findings.iter().map(Finding::subject).collect();
+        let unused_suppressions = suppressions.unused(&subjects);
+        let suppressed = findings.extract_if(.., |it| suppressions.hides(&it.subject())).count();
         Ok(SanitizeReport {
             checks: self.checks.to_vec(),
             unchecked: unchecked_kernels(&summary, self.checks),

@@ -9,15 +9,26 @@ use clkit_source::{decode, tidy};
 use glob::Pattern;
 use toml_edit::{Document, Item, Table};
 
-use super::Finding;
-use crate::places::Place;
+use crate::{Access, Finding};
 
 const VERSION_KEY: &str = "clkit_suppressions";
 const VERSION: i64 = 1;
 const RULE_KEY: &str = "suppress";
 
+/// The rules of one file.
 #[derive(Debug, Default)]
-pub(crate) struct Suppressions(Vec<Rule>);
+pub struct Suppressions(Vec<Rule>);
+
+/// The parts of a finding that a rule can name.
+#[derive(Debug)]
+pub struct Subject {
+    /// The kind of finding.
+    pub id: String,
+    /// The kernel that it is about.
+    pub kernel: Option<String>,
+    /// The path of each source file or module that it is in, with the line if that is known.
+    pub places: Vec<(String, Option<usize>)>,
+}
 
 /// A finding must match every part that the rule has.
 #[derive(Debug, Default)]
@@ -28,11 +39,12 @@ struct Rule {
     kernel: Option<Pattern>,
     /// The end of the path of a source file or a module.
     path: Option<Pattern>,
-    line: Option<u32>,
+    line: Option<usize>,
 }
 
 impl Suppressions {
-    pub(crate) fn read(file: &Path) -> Result<Self, Failure> {
+    /// Reads the rules. A mistake in the file is an error that names its line.
+    pub fn read(file: &Path) -> Result<Self, Failure> {
         let bytes = std::fs::read(file).map_err(|error| message!("{error}", error));
         let text =
             bytes.and_then(|it| tidy(&decode(&it)).ok_or_else(|| message!("it is not text")));
@@ -85,12 +97,13 @@ impl Suppressions {
     }
 
     /// The file's line of each rule that matches none of `findings`.
-    pub(crate) fn unused(&self, findings: &[Finding]) -> Vec<usize> {
+    pub fn unused(&self, findings: &[Subject]) -> Vec<usize> {
         let unused = self.0.iter().filter(|rule| !findings.iter().any(|it| rule.matches(it)));
         unused.map(|rule| rule.position).collect()
     }
 
-    pub(crate) fn hides(&self, finding: &Finding) -> bool {
+    /// Whether any rule matches.
+    pub fn hides(&self, finding: &Subject) -> bool {
         self.0.iter().any(|rule| rule.matches(finding))
     }
 }
@@ -132,24 +145,41 @@ impl Rule {
         Ok(rule)
     }
 
-    fn matches(&self, finding: &Finding) -> bool {
+    fn matches(&self, subject: &Subject) -> bool {
         let is = |pattern: &Option<Pattern>, text: Option<&str>| {
             pattern.as_ref().is_none_or(|pattern| text.is_some_and(|text| pattern.matches(text)))
         };
-        let is_at = |path| finding.host.as_ref().is_some_and(|place| self.is_at(path, place));
-        is(&self.id, Some(finding.id))
-            && is(&self.kernel, finding.kernel.as_deref())
+        let is_at = |pattern| subject.places.iter().any(|place| self.is_at(pattern, place));
+        is(&self.id, Some(&subject.id))
+            && is(&self.kernel, subject.kernel.as_deref())
             && self.path.as_ref().is_none_or(is_at)
     }
 
-    fn is_at(&self, pattern: &Pattern, place: &Place) -> bool {
-        let ends_so = |path: &String| {
-            let path = path.replace('\\', "/");
-            let mut ends = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
-            pattern.matches(&path) || ends.any(|end| pattern.matches(end))
-        };
-        self.line.is_none_or(|line| place.line == Some(line))
-            && (place.file.iter().chain(&place.module).any(ends_so)
-                || pattern.as_str() == place.short())
+    fn is_at(&self, pattern: &Pattern, (path, line): &(String, Option<usize>)) -> bool {
+        let path = path.replace('\\', "/");
+        let mut ends = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+        (self.line.is_none() || self.line == *line)
+            && (pattern.as_str() == path
+                || pattern.matches(&path)
+                || ends.any(|end| pattern.matches(end)))
+    }
+}
+
+impl Finding {
+    /// What a rule can name. A race is at the places of both its accesses.
+    pub fn subject(&self) -> Subject {
+        Subject {
+            id: self.id.clone(),
+            kernel: self.accesses.first().map(|access| access.kernel.clone()),
+            places: self.accesses.iter().flat_map(Access::places).collect(),
+        }
+    }
+}
+
+impl Access {
+    /// The access's own line, and its line in each macro, for [`Subject::places`].
+    pub fn places(&self) -> impl Iterator<Item = (String, Option<usize>)> {
+        let in_macros = self.macros.iter().map(|(_, file, line)| (file.clone(), Some(*line)));
+        [(self.file.clone(), Some(self.line))].into_iter().chain(in_macros)
     }
 }
