@@ -8,6 +8,7 @@
 //! This crate is internal to clkit. Its API may change in any release.
 
 mod error;
+pub mod flow;
 mod preprocess;
 mod token;
 pub mod tree;
