@@ -34,6 +34,10 @@ pub enum Problem {
     },
     /// The driver did not give the values of its macros.
     DeviceMacros(String),
+    /// The file with this name is included, but cannot be found or read.
+    Include(String),
+    /// The text reaches an `#error` with these words.
+    ErrorDirective(String),
 }
 
 impl fmt::Display for Error {
@@ -46,6 +50,8 @@ impl fmt::Display for Error {
             Problem::Unsupported(feature) => write!(f, "clkit cannot read {feature}"),
             Problem::Limit { of, most } => write!(f, "more than {most} {of}"),
             Problem::DeviceMacros(why) => write!(f, "the driver's macros are not known: {why}"),
+            Problem::Include(name) => write!(f, "cannot read the included file `{name}`"),
+            Problem::ErrorDirective(words) => write!(f, "#error {words}"),
         }
     }
 }

@@ -14,5 +14,6 @@ mod token;
 pub mod tree;
 
 pub use error::{Error, Problem};
-pub use preprocess::{DeviceMacros, Input, Language};
+pub use preprocess::probe::{self, KnownMacros};
+pub use preprocess::{DeviceMacros, Input, Language, options_without_macros, preprocess};
 pub use token::{Excerpt, Span, Token, TokenKind, Tokens};

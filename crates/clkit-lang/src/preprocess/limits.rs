@@ -1,0 +1,29 @@
+//! The limits that keep any text from taking all time, memory or stack.
+
+use crate::Problem;
+
+pub(super) struct Limit {
+    of: &'static str,
+    pub(super) most: usize,
+}
+
+pub(super) const PASSES: Limit = Limit { of: "questions to the driver", most: 16 };
+pub(super) const INCLUDE_DEPTH: Limit = Limit { of: "levels of includes", most: 200 };
+pub(super) const INCLUDES: Limit = Limit { of: "includes", most: 50_000 };
+/// This also lets an offset fit in 32 bits.
+pub(super) const BYTES: Limit = Limit { of: "bytes of source", most: 64 << 20 };
+pub(super) const ARGUMENT_DEPTH: Limit = Limit { of: "levels of macro arguments", most: 128 };
+pub(super) const CONDITION_DEPTH: Limit = Limit { of: "levels of nesting in `#if`", most: 256 };
+pub(super) const TOKENS: Limit = Limit { of: "tokens", most: 4_000_000 };
+/// A step reads or copies one token, or makes one byte of a new token.
+pub(super) const STEPS: Limit = Limit { of: "steps of preprocessing", most: 20_000_000 };
+
+impl Limit {
+    pub(super) fn problem(&self) -> Problem {
+        Problem::Limit { of: self.of, most: self.most }
+    }
+
+    pub(super) fn check(&self, count: usize) -> Result<(), Problem> {
+        if count > self.most { Err(self.problem()) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,98 @@
+//! A kernel that writes out the values of the driver's own macros.
+//!
+//! Build [`source`] with [`options_without_macros`](crate::options_without_macros). Run [`KERNEL`]
+//! as one work-item, with a buffer of [`size`] bytes. Then give those bytes to [`answers`].
+
+use rustc_hash::FxHashMap;
+
+use super::DeviceMacros;
+use super::driver::is_feature_test;
+
+/// The name of the kernel. Its only argument is a `global char *`.
+pub const KERNEL: &str = "clkit_probe";
+
+/// The text of the kernel for `names`, in OpenCL C 1.0.
+///
+/// For each name that is a macro, the kernel writes a line with its index and its expansion.
+pub fn source(names: &[&str]) -> String {
+    let mut source = String::from(
+        "#define CLKIT_QUOTE(x) #x\n#define CLKIT_EXPAND(x) CLKIT_QUOTE(x)\n\
+         __constant char clkit_answers[] = \"\"\n",
+    );
+    for (index, name) in names.iter().enumerate() {
+        let word = name.split('(').next().unwrap_or(name);
+        // A feature test with no operand is an error. The parentheses protect commas.
+        let value = match is_feature_test(name) && word == *name {
+            true => format!("\"({name})\""),
+            false => format!("CLKIT_EXPAND(({name}))"),
+        };
+        source += &format!("#ifdef {word}\n\"{index}\" {value} \"\\n\"\n#endif\n");
+    }
+    source
+        + &format!(
+            "\"{END}\";\n\
+             __kernel void {KERNEL}(__global char *clkit_out) {{\n\
+             for (unsigned clkit_i = 0; clkit_i < sizeof(clkit_answers) && clkit_i < {}u; clkit_i++)\n\
+             clkit_out[clkit_i] = clkit_answers[clkit_i];\n}}\n",
+            size(names)
+        )
+}
+
+/// The last line, which shows that the kernel ran and that all answers fit.
+const END: &str = "end";
+
+/// The size in bytes of the kernel's buffer.
+pub fn size(names: &[&str]) -> u64 {
+    4096 + names.iter().map(|name| 64 + name.len() as u64).sum::<u64>()
+}
+
+/// The expansion of each name, from the `bytes` that the kernel wrote.
+pub fn answers(bytes: &[u8], names: &[&str]) -> Result<Vec<Option<String>>, String> {
+    let mut values = vec![None; names.len()];
+    for line in String::from_utf8_lossy(bytes).split(['\n', '\0']) {
+        if line == END {
+            return Ok(values);
+        }
+        let answer = line.strip_suffix(')').and_then(|it| it.split_once('('));
+        let answer = answer
+            .and_then(|(index, it)| Some((values.get_mut(index.parse::<usize>().ok()?)?, it)));
+        let Some((slot, value)) = answer else { break };
+        *slot = Some(value.trim().into());
+    }
+    Err("the kernel that reads them gave an incomplete answer".into())
+}
+
+/// The answers so far, for one device and one set of options.
+#[derive(Clone, Debug, Default)]
+pub struct KnownMacros {
+    values: FxHashMap<String, Option<String>>,
+}
+
+impl KnownMacros {
+    /// Answers from what is known, and uses `run` for new names only.
+    ///
+    /// `run` gets the kernel's [`source`] and [`size`], and returns the bytes of the buffer.
+    pub fn with(
+        &mut self,
+        run: impl FnMut(&str, u64) -> Result<Vec<u8>, String>,
+    ) -> impl DeviceMacros {
+        Prober { known: self, run }
+    }
+}
+
+struct Prober<'a, Run> {
+    known: &'a mut KnownMacros,
+    run: Run,
+}
+
+impl<Run: FnMut(&str, u64) -> Result<Vec<u8>, String>> DeviceMacros for Prober<'_, Run> {
+    fn values(&mut self, names: &[&str]) -> Result<Vec<Option<String>>, String> {
+        let known = &mut self.known.values;
+        let new = Vec::from_iter(names.iter().copied().filter(|name| !known.contains_key(*name)));
+        if !new.is_empty() {
+            let values = answers(&(self.run)(&source(&new), size(&new))?, &new)?;
+            known.extend(new.into_iter().map(String::from).zip(values));
+        }
+        Ok(names.iter().map(|name| known[*name].clone()).collect())
+    }
+}
