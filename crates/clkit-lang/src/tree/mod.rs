@@ -4,12 +4,15 @@
 //! of its children are inside that one, in order. So a rewriter can copy all else, such as
 //! attributes, from the tokens.
 
+mod constant;
+mod describe;
 mod expression;
 mod statement;
 mod types;
 mod unit;
 
 pub use clkit_spec::types::Scalar;
+pub(crate) use constant::{common, convert, promoted};
 pub use expression::{BinaryOperator, Callee, Expr, ExprKind, UnaryOperator};
 pub use statement::{Declaration, Declarator, Statement, StatementKind};
 pub use types::{Field, ImageShape, Kind, Record, RecordId, Space, Type};

@@ -46,7 +46,8 @@ pub enum Kind {
     Void,
     /// `bool`.
     Bool,
-    /// A number. An enum is an `int`, and `size_t` is the integer of its size.
+    /// A number. `size_t` is the integer of its size. An enum is a `uint`, or an `int` if it has a
+    /// negative value.
     Scalar(Scalar),
     /// A vector of 2, 3, 4, 8 or 16 numbers.
     Vector(Scalar, u8),
@@ -76,6 +77,8 @@ pub struct ImageShape {
     pub dimensions: u8,
     /// Whether one more coordinate chooses a layer.
     pub is_array: bool,
+    /// Whether a pixel is one depth, and not four channels.
+    pub is_depth: bool,
 }
 
 /// An index into [`Unit::records`](super::Unit::records).
@@ -119,6 +122,62 @@ impl From<Kind> for Type {
 }
 
 impl Type {
+    pub(crate) fn pointer(target: Self) -> Self {
+        Kind::Pointer(Rc::new(target)).into()
+    }
+
+    pub(crate) fn array(element: Self, length: Option<u64>) -> Self {
+        let Self { space, is_const, is_volatile, .. } = element;
+        Self { space, is_const, is_volatile, ..Kind::Array(Rc::new(element), length).into() }
+    }
+
+    /// The type of the value that an object gives. It has no qualifiers, and an array is a pointer.
+    pub fn value(&self) -> Self {
+        match &self.kind {
+            Kind::Array(element, _) => Kind::Pointer(Rc::clone(element)).into(),
+            _ => {
+                Self { space: Space::Private, is_const: false, is_volatile: false, ..self.clone() }
+            }
+        }
+    }
+
+    /// This type in `space`, with the qualifiers that it has and those that are given.
+    pub(crate) fn qualified(mut self, space: Space, is_const: bool, is_volatile: bool) -> Self {
+        self.space = space;
+        self.is_const |= is_const;
+        self.is_volatile |= is_volatile;
+        if let Kind::Array(element, _) = &mut self.kind {
+            *element = Rc::new(Self::clone(element).qualified(space, is_const, is_volatile));
+        }
+        self
+    }
+
+    pub(crate) fn placed(self, space: Space) -> Self {
+        self.qualified(space, false, false)
+    }
+
+    /// This type in `space`, unless it is in a space that is not generic.
+    pub(crate) fn or_in(self, space: Space) -> Self {
+        if self.space == Space::Generic { self.placed(space) } else { self }
+    }
+
+    /// This type as that of a part of an object.
+    pub(crate) fn inside(self, object: &Self) -> Self {
+        self.qualified(object.space, object.is_const, object.is_volatile)
+    }
+
+    /// The element of an array with any number of dimensions, or else this type.
+    pub(crate) fn innermost(&self) -> &Self {
+        match &self.kind {
+            Kind::Array(element, _) => element.innermost(),
+            _ => self,
+        }
+    }
+
+    pub(crate) fn is_opaque(&self, name: &str) -> bool {
+        matches!(&self.kind, Kind::Opaque(own) if **own == *name)
+    }
+
     /// What a pointer points to, or the element of an array.
     pub fn target(&self) -> Option<&Self> {
         match &self.kind {
