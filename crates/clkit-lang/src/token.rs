@@ -78,8 +78,12 @@ pub struct Excerpt {
 
 impl Tokens {
     /// Where the user wrote `span`. For a token from a macro's body, that is the use of the macro.
+    ///
+    /// An empty span shows the token after it. A span after the end shows the last token.
     pub fn excerpt(&self, span: Span) -> Excerpt {
-        self.sources.excerpt(&self.list[span.range()])
+        let start = span.range().start.min(self.list.len().saturating_sub(1));
+        let end = span.range().end.max(start + 1).min(self.list.len());
+        self.sources.excerpt(&self.list[start..end])
     }
 
     /// The macros whose bodies made the token at `index`, from the innermost. Each has its name, and

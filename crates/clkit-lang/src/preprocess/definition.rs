@@ -54,7 +54,7 @@ impl Macro {
         names: &Parameters,
     ) -> Result<(), Problem> {
         // `open` counts the parentheses from that of a `__VA_OPT__` on.
-        let (mut is_pasted, mut open) = (false, 0);
+        let (mut is_pasted, mut open, mut owes_space) = (false, 0, false);
         while let Some(piece) = rest.next() {
             let role = match &*piece.text {
                 "##" if self.body.is_empty() => return Err(expected("a token", Some(piece))),
@@ -69,7 +69,7 @@ impl Macro {
                 }
                 "__VA_OPT__" if self.is_variadic && open == 0 => match rest.next() {
                     Some(next) if next.is("(") => {
-                        open = 1;
+                        (open, owes_space) = (1, piece.follows_space);
                         continue;
                     }
                     other => return Err(expected("`(`", other)),
@@ -84,7 +84,9 @@ impl Macro {
                 }
                 name => names.get(name).map_or(Role::Itself, |&index| Role::Parameter(index)),
             };
-            self.body.push(Part { piece: piece.clone(), role, is_pasted, is_optional: open > 0 });
+            let follows_space = std::mem::take(&mut owes_space) || piece.follows_space;
+            let piece = Piece { follows_space, ..piece.clone() };
+            self.body.push(Part { piece, role, is_pasted, is_optional: open > 0 });
             is_pasted = false;
         }
         match (is_pasted, open) {

@@ -115,7 +115,7 @@ impl Pass<'_, '_> {
             .map_err(|it| self.error(it, at))?;
         if !self.once.contains(&file.id) {
             self.check(&limits::INCLUDE_DEPTH, self.waiting.len() + 1, at)?;
-            self.spend(file.pieces.len(), at)?;
+            self.spend(file.pieces.len() + file.text.joined.len() / limits::BYTES_PER_STEP, at)?;
             let opened = OpenFile::new(file, &mut self.sources);
             self.waiting.push(std::mem::replace(&mut self.current, opened));
         }

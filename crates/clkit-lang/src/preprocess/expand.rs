@@ -92,6 +92,8 @@ impl Pass<'_, '_> {
     }
 
     /// Reads `count` arguments and their parentheses. Also returns the place of the `)`.
+    ///
+    /// If the use leaves out the argument for `...`, so does the result.
     fn arguments(
         &mut self,
         name: &Piece,
@@ -127,7 +129,7 @@ impl Pass<'_, '_> {
         if arguments.len() + usize::from(is_variadic) < count {
             return Err(self.expected("one more argument", Some(&close), name.origin));
         }
-        arguments.resize(count, Vec::new());
+        arguments.truncate(count);
         Ok((arguments, close.origin))
     }
 
@@ -155,9 +157,10 @@ impl Pass<'_, '_> {
     }
 
     fn defined(&mut self, operator: &Piece) -> Result<Piece, Error> {
-        let operand = match self.is_at_parenthesis() {
-            true => self.arguments(operator, 1, false)?.0.concat(),
-            false => Vec::from_iter(self.next()?),
+        let operand = if self.is_at_parenthesis() {
+            self.arguments(operator, 1, false)?.0.concat()
+        } else {
+            Vec::from_iter(self.next()?)
         };
         match &operand[..] {
             [name] if name.is_word() => Ok(number(operator, self.is_defined(name).into())),

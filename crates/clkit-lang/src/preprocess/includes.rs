@@ -73,8 +73,8 @@ impl<'a> Library<'a> {
     }
 
     fn add(&mut self, name: &str, folder: &Path, text: &str) -> Result<Rc<File>, Problem> {
+        limits::BYTES.check(self.bytes + text.len())?;
         self.bytes += text.len();
-        limits::BYTES.check(self.bytes)?;
         let text = Rc::new(Text::new(tidy(text).ok_or(Problem::Unsupported("a NUL in a text"))?));
         let (id, pieces) = (self.files.len(), lex(&text.joined));
         let file = Rc::new(File { id, name: name.into(), text, pieces, folder: folder.into() });

@@ -18,6 +18,9 @@ pub(super) const TOKENS: Limit = Limit { of: "tokens", most: 4_000_000 };
 /// A step reads or copies one token, or makes one byte of a new token.
 pub(super) const STEPS: Limit = Limit { of: "steps of preprocessing", most: 20_000_000 };
 
+/// A long token takes more steps to read.
+pub(super) const BYTES_PER_STEP: usize = 32;
+
 impl Limit {
     pub(super) fn problem(&self) -> Problem {
         Problem::Limit { of: self.of, most: self.most }

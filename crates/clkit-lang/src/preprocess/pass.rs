@@ -146,6 +146,7 @@ impl<'a, 'input> Pass<'a, 'input> {
         loop {
             match self.pending.pop() {
                 Some(Pending::Piece(mut piece)) => {
+                    self.spend(piece.text.len() / limits::BYTES_PER_STEP, piece.origin)?;
                     piece.is_blocked |= piece.is_word() && self.expanding.contains(&piece.text);
                     return Ok(Some(piece));
                 }

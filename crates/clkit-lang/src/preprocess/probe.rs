@@ -22,18 +22,21 @@ pub fn source(names: &[&str]) -> String {
     for (index, name) in names.iter().enumerate() {
         let word = name.split('(').next().unwrap_or(name);
         // A feature test with no operand is an error. The parentheses protect commas.
-        let value = match is_feature_test(name) && word == *name {
-            true => format!("\"({name})\""),
-            false => format!("CLKIT_EXPAND(({name}))"),
+        let value = if is_feature_test(name) && word == *name {
+            format!("\"({name})\"")
+        } else {
+            format!("CLKIT_EXPAND(({name}))")
         };
         source += &format!("#ifdef {word}\n\"{index}\" {value} \"\\n\"\n#endif\n");
     }
+    // Mesa prints a warning if a kernel first uses an argument inside a loop.
     source
         + &format!(
             "\"{END}\";\n\
-             __kernel void {KERNEL}(__global char *clkit_out) {{\n\
-             for (unsigned clkit_i = 0; clkit_i < sizeof(clkit_answers) && clkit_i < {}u; clkit_i++)\n\
-             clkit_out[clkit_i] = clkit_answers[clkit_i];\n}}\n",
+             __kernel void {KERNEL}(__global char *out) {{\n\
+             out[0] = clkit_answers[0];\n\
+             for (unsigned i = 1; i < sizeof(clkit_answers) && i < {}u; i++)\n\
+             out[i] = clkit_answers[i];\n}}\n",
             size(names)
         )
 }

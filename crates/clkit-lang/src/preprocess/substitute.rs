@@ -16,7 +16,9 @@ impl Pass<'_, '_> {
         arguments: &[Vec<Piece>],
         expansion: u32,
     ) -> Result<Vec<Piece>, Error> {
-        let mut expanded: Vec<Option<Vec<Piece>>> = vec![None; arguments.len()];
+        let count = definition.parameters.unwrap_or(0);
+        let argument = |index: usize| arguments.get(index).map_or(&[][..], Vec::as_slice);
+        let mut expanded: Vec<Option<Vec<Piece>>> = vec![None; count];
         let mut result: Vec<Piece> = Vec::with_capacity(definition.body.len());
         // The tokens from `left_start` on are the left operand of a `##` that may follow.
         let (mut left_start, mut owes_space) = (0, false);
@@ -26,20 +28,20 @@ impl Pass<'_, '_> {
                 part.is_pasted || definition.body.get(position + 1).is_some_and(|it| it.is_pasted);
             let mut expand = |index: usize| {
                 if expanded[index].is_none() {
-                    expanded[index] = Some(self.expand_all(&arguments[index], at)?);
+                    expanded[index] = Some(self.expand_all(argument(index), at)?);
                 }
                 Ok::<_, Error>(expanded[index].as_ref().is_some_and(|it| !it.is_empty()))
             };
             let own;
             let pieces: Cow<[Piece]> = match part.role {
-                _ if part.is_optional && !expand(arguments.len() - 1)? => Cow::default(),
-                Role::Parameter(index) if is_operand => self.with_driver_values(&arguments[index]),
+                _ if part.is_optional && !expand(count - 1)? => Cow::default(),
+                Role::Parameter(index) if is_operand => self.with_driver_values(argument(index)),
                 Role::Parameter(index) => {
                     expand(index)?;
                     expanded[index].as_deref().unwrap_or_default().into()
                 }
                 Role::Stringified(index) => {
-                    let argument = self.with_driver_values(&arguments[index]);
+                    let argument = self.with_driver_values(argument(index));
                     self.spend_on_text(&argument, at)?;
                     own = [Piece {
                         origin: at,
@@ -57,10 +59,10 @@ impl Pass<'_, '_> {
                 left_start = result.len();
                 owes_space |= part.piece.follows_space;
             }
-            let is_rest = matches!(part.role, Role::Parameter(it) if definition.is_variadic && it + 1 == arguments.len());
+            let is_rest = matches!(part.role, Role::Parameter(it) if definition.is_variadic && it + 1 == count);
             match (result[left_start..].last_mut(), pieces.split_first()) {
-                // `, ## __VA_ARGS__` pastes nothing. The comma goes if nothing follows it.
-                (Some(comma), None) if is_rest && comma.is(",") && arguments.len() > 1 => {
+                // `, ## __VA_ARGS__` pastes nothing. The comma goes if the argument is left out.
+                (Some(comma), None) if is_rest && comma.is(",") && arguments.len() < count => {
                     drop(result.pop())
                 }
                 (Some(comma), Some(_)) if is_rest && comma.is(",") => {

@@ -1,6 +1,13 @@
 //! Tests of the preprocessor, through its public function.
 
+mod conditions;
+mod driver;
+mod includes;
+mod limits;
 mod macros;
+mod options;
+mod places;
+mod properties;
 
 use std::path::Path;
 
