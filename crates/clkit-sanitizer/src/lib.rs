@@ -8,6 +8,7 @@
 
 mod device;
 mod finding;
+mod front_end;
 mod launch;
 mod local_device;
 mod suppressions;

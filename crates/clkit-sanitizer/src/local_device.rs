@@ -1,7 +1,9 @@
 //! A [`Device`] on a queue of this process.
 
 use std::ffi::{CString, c_void};
+use std::fmt;
 use std::ptr::{null, null_mut};
+use std::rc::Rc;
 use std::time::Duration;
 
 use clkit::bytemuck::Pod;
@@ -11,7 +13,7 @@ use clkit_host::message::Message;
 use clkit_sys::{Api, Missing, cl};
 use rustc_hash::FxHashMap;
 
-use crate::{Argument, Buffer, Device, DeviceError, Handle, Image, Limits, Range, Value};
+use crate::{Argument, Buffer, Device, DeviceError, Handle, Image, Limits, Range, Source, Value};
 
 /// Makes a call of the C API that returns a status.
 macro_rules! call {
@@ -30,7 +32,6 @@ macro_rules! create {
 }
 
 /// Runs twins on a queue of the `clkit` library.
-#[derive(Debug)]
 pub struct LocalDevice {
     queue: Queue,
     api: Api,
@@ -40,6 +41,16 @@ pub struct LocalDevice {
     last_twin: Option<Event>,
     /// Why the last twin failed, until a call has returned that.
     failure: Option<DeviceError>,
+    around_twins: Option<Rc<Wrapper>>,
+}
+
+/// Calls its argument once.
+type Wrapper = dyn Fn(&mut dyn FnMut());
+
+impl fmt::Debug for LocalDevice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LocalDevice").field("queue", &self.queue).finish_non_exhaustive()
+    }
 }
 
 impl LocalDevice {
@@ -60,8 +71,30 @@ impl LocalDevice {
         };
         // SAFETY: these are the platform's own functions, and no driver is ever unloaded.
         let api = unsafe { Api::resolve(address) };
-        let (buffers, last_twin, failure) = Default::default();
-        Ok(Self { queue: queue.clone(), api, limits, buffers, last_twin, failure })
+        let (buffers, last_twin, failure, around_twins) = Default::default();
+        Ok(Self { queue: queue.clone(), api, limits, buffers, last_twin, failure, around_twins })
+    }
+
+    /// Runs each twin inside `wrapper`, which must call its argument once. So the caller can tell a
+    /// twin's time and its output from those of the compiler.
+    pub fn wrap_twins(&mut self, wrapper: impl Fn(&mut dyn FnMut()) + 'static) {
+        self.around_twins = Some(Rc::new(wrapper));
+    }
+
+    /// The text and the options that the driver got for `program`, which is built from one source.
+    /// `name` is the name of the text in findings, up to its first `#line`.
+    pub fn source_of(&self, program: &Program, name: &str) -> Result<Source, DeviceError> {
+        let (program, device) = (program.as_raw(), self.queue.device().as_raw());
+        // SAFETY: the program and the device are live, and `value` is null or has `size` bytes.
+        let text = query_text(|size, value, needed| unsafe {
+            call!(self.api, clGetProgramInfo(program, cl::CL_PROGRAM_SOURCE, size, value, needed))
+        })?;
+        // SAFETY: as above.
+        let options = query_text(|size, value, needed| unsafe {
+            let name = cl::CL_PROGRAM_BUILD_OPTIONS;
+            call!(self.api, clGetProgramBuildInfo(program, device, name, size, value, needed))
+        })?;
+        Ok(Source { name: name.to_owned(), text, options, ..Source::default() })
     }
 
     /// The time that the last twin took on the device. The queue must have profiling on.
@@ -254,10 +287,18 @@ impl Device for LocalDevice {
         arguments: &[Value],
         range: &Range,
     ) -> Result<(), DeviceError> {
-        let event = self.enqueue(kernel, arguments, range)?;
-        self.failure = event.wait().err().map(DeviceError::from);
-        self.last_twin = Some(event);
-        Ok(())
+        let (wrapper, mut result) = (self.around_twins.clone(), Ok(()));
+        let mut run = || {
+            result = self.enqueue(kernel, arguments, range).map(|event| {
+                self.failure = event.wait().err().map(DeviceError::from);
+                self.last_twin = Some(event);
+            });
+        };
+        match wrapper {
+            Some(wrapper) => wrapper(&mut run),
+            None => run(),
+        }
+        result
     }
 }
 
@@ -327,6 +368,17 @@ fn check(function: &str, status: Result<cl::cl_int, Missing>) -> Result<(), Devi
         }
         Err(_) => message!("the driver has no {function}", function),
     }))
+}
+
+/// Asks for the size of a text, and then for the text.
+fn query_text(
+    query: impl Fn(usize, *mut c_void, *mut usize) -> Result<(), DeviceError>,
+) -> Result<String, DeviceError> {
+    let mut size = 0;
+    query(0, null_mut(), &mut size)?;
+    let mut bytes = vec![0u8; size.max(1)];
+    query(bytes.len(), bytes.as_mut_ptr().cast(), null_mut())?;
+    Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_owned())
 }
 
 fn c_string(text: &str) -> Result<CString, DeviceError> {

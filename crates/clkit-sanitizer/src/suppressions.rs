@@ -7,6 +7,7 @@ use clkit_host::message::Message;
 use clkit_host::output::Failure;
 use clkit_source::{decode, tidy};
 use glob::Pattern;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use toml_edit::{Document, Item, Table};
 
 use crate::{Access, Finding};
@@ -17,7 +18,11 @@ const RULE_KEY: &str = "suppress";
 
 /// The rules of one file.
 #[derive(Debug, Default)]
-pub struct Suppressions(Vec<Rule>);
+pub struct Suppressions {
+    rules: Vec<Rule>,
+    /// The file's text, which is the form in which a child process gets the rules.
+    text: String,
+}
 
 /// The parts of a finding that a rule can name.
 #[derive(Debug)]
@@ -93,18 +98,31 @@ impl Suppressions {
                 rules.push(Rule::parse(table, line).map_err(locate)?);
             }
         }
-        Ok(Self(rules))
+        Ok(Self { rules, text: text.to_owned() })
     }
 
     /// The file's line of each rule that matches none of `findings`.
     pub fn unused(&self, findings: &[Subject]) -> Vec<usize> {
-        let unused = self.0.iter().filter(|rule| !findings.iter().any(|it| rule.matches(it)));
+        let unused = self.rules.iter().filter(|rule| !findings.iter().any(|it| rule.matches(it)));
         unused.map(|rule| rule.position).collect()
     }
 
     /// Whether any rule matches.
     pub fn hides(&self, finding: &Subject) -> bool {
-        self.0.iter().any(|rule| rule.matches(finding))
+        self.rules.iter().any(|rule| rule.matches(finding))
+    }
+}
+
+impl Serialize for Suppressions {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.text.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Suppressions {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let parsed = Self::parse(&String::deserialize(deserializer)?);
+        parsed.map_err(|problem| serde::de::Error::custom(problem.english()))
     }
 }
 
