@@ -43,7 +43,7 @@ impl Attributes {
     }
 }
 
-impl Parser<'_> {
+impl<'t> Parser<'t> {
     /// Adds all the attributes that come next to `found`.
     pub(super) fn attributes(&mut self, found: &mut Attributes) -> Result<()> {
         while matches!(self.peek(), "__attribute__" | "__attribute") {
@@ -87,9 +87,7 @@ impl Parser<'_> {
         self.expect("`)`")?;
         Ok(value)
     }
-}
 
-impl<'t> Parser<'t> {
     /// Reads one attribute, and returns its name.
     fn attribute(&mut self, found: &mut Attributes) -> Result<&'t str> {
         if matches!(self.peek(), "," | ")") {

@@ -12,12 +12,13 @@ pub const MAX_DEPTH: usize = 2000;
 /// The most levels of pointers, arrays and members in one type.
 const MAX_TYPE_DEPTH: usize = 200;
 
-/// Runs `work` on this thread, with at least 128 KiB of free stack.
+/// Runs `work` on this thread, with at least 512 KiB of free stack.
 ///
 /// A function that walks the tree recursively must wrap its body in this, because [`MAX_DEPTH`]
-/// levels of large frames do not fit on a usual stack. A call costs a few nanoseconds.
+/// levels of large frames do not fit on a usual stack. A call is cheap.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 << 10, 4 << 20, work)
+    // That is also enough to drop the deepest tree.
+    stacker::maybe_grow(512 << 10, 4 << 20, work)
 }
 
 #[derive(Clone, Copy, Default)]

@@ -112,6 +112,10 @@ impl Parser<'_> {
             self.advance();
             self.push_down()?;
             let right = self.nested(|parser| parser.binary(precedence + 1))?;
+            if operator == BinaryOperator::Multiply && right.ty.target().is_some() {
+                // In `(name)*p`, an unknown name is a type. To go on would hide the access.
+                return Err(self.unsupported("this cast to an unknown type"));
+            }
             left = self.binary_node(start, operator, left, right);
         }
         Ok(left)
@@ -189,21 +193,16 @@ impl Parser<'_> {
             is_expression = self.peek() == "{";
             if is_expression { self.compound_literal(start, ty, is_open_array)?.ty } else { ty }
         };
-        let size_type = typing::size_type(self.language);
-        let (value, ty) = match keyword {
-            "sizeof" => (self.unit.size_of(&ty), size_type),
-            "vec_step" => {
-                let width = ty.components().map(|(_, width)| width.next_power_of_two().into());
-                // The specification says `int`, but compilers give it the type of `sizeof`.
-                (width, size_type)
-            }
+        let value = match keyword {
+            "sizeof" => self.unit.size_of(&ty),
+            "vec_step" => ty.components().map(|(_, width)| width.next_power_of_two().into()),
             // The alignment of an object also depends on its own attributes.
-            _ => (self.unit.alignment_of(&ty).filter(|_| !is_expression), size_type),
+            _ => self.unit.alignment_of(&ty).filter(|_| !is_expression),
         };
         let kind = match value {
             Some(value) => ExprKind::Integer(value.into()),
             None => ExprKind::Builtin("sizeof".into()),
         };
-        Ok(self.node(start, kind, ty))
+        Ok(self.node(start, kind, typing::size_type(self.language)))
     }
 }

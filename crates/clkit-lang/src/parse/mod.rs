@@ -16,6 +16,8 @@ mod record;
 mod scopes;
 mod specifiers;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod typing;
 
 use rustc_hash::FxHashMap;
@@ -50,7 +52,7 @@ pub fn parse(tokens: Tokens) -> Result<Unit> {
             records: Vec::new(),
         },
     };
-    parser.items()?;
+    with_stack(|| parser.items())?;
     Ok(parser.unit)
 }
 

@@ -137,8 +137,11 @@ impl Parser<'_> {
             Kind::Record(id) if is_right_operator => {
                 let path = self.member_path(id, self.peek()).ok_or_else(missing)?;
                 let offset = path.iter().fold(0, |sum, (_, it)| it.offset.saturating_add(sum));
-                let ty =
+                let mut ty =
                     path.iter().fold(object.clone(), |outer, (_, it)| it.ty.clone().inside(&outer));
+                if let Some(outer) = self.unit.alignment_of(object) {
+                    self.limit_alignment(&mut ty, 1 << (outer | offset).trailing_zeros());
+                }
                 Ok((ExprKind::Member { base, offset }, ty))
             }
             Kind::Vector(scalar, width) if is_right_operator => {
@@ -147,6 +150,16 @@ impl Parser<'_> {
                 Ok((ExprKind::Swizzle(base, positions), ty))
             }
             _ => Err(missing()),
+        }
+    }
+
+    /// Lowers the alignment of a member, and of its elements, to what its place guarantees.
+    fn limit_alignment(&self, ty: &mut Type, most: u64) {
+        if self.unit.alignment_of(ty).is_some_and(|own| own > most) {
+            ty.alignment = Some(most);
+            if let Kind::Array(element, _) = &mut ty.kind {
+                self.limit_alignment(Rc::make_mut(element), most);
+            }
         }
     }
 }

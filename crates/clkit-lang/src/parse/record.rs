@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::attributes::Attributes;
 use super::scopes::{Name, Symbol};
-use super::specifiers::unplaced;
+use super::specifiers::{Specifiers, unplaced};
 use super::{Parser, Result};
 use crate::tree::{Field, Kind, Record, RecordId, Space, Type};
 use crate::{Span, TokenKind};
@@ -89,37 +89,43 @@ impl<'t> Parser<'t> {
         }
         let start = self.at;
         let specifiers = self.specifiers(Attributes::default())?;
-        loop {
-            let declared = self.declarator(&specifiers)?;
-            let ty = declared.ty.placed(Space::Private);
-            let record = match ty.innermost().kind {
-                Kind::Record(id) => Some(&self.unit[id]),
-                _ => None,
-            };
-            let is_anonymous = record.is_some_and(|it| it.tag.is_none()) && ty.alias.is_none();
-            let is_incomplete = record.is_some_and(|it| it.body.is_none());
-            if declared.name.is_some() && (is_incomplete || declared.parameters.is_some()) {
-                return Err(self.unsupported("a member whose type is not complete"));
+        let span = self.span_from(start);
+        if self.eat(";") {
+            // Only a record that is defined here, with no tag, is an anonymous member.
+            if let Kind::Record(id) = specifiers.ty.kind
+                && self.unit[id].tag.is_none()
+                && self.unit[id].body.is_some_and(|body| body.start > start)
+            {
+                let ty = specifiers.ty.placed(Space::Private);
+                let field = Field { name: None, ty, offset: 0, span };
+                let size = self.unit[id].size;
+                members.push(Member { field, attributes: specifiers.attributes, size });
             }
-            let span = declared.name.map_or(self.span_from(start), Span::at);
-            let is_bit_field = self.eat(":");
-            let mut size = if declared.is_open_array { Some(0) } else { self.unit.size_of(&ty) };
-            if is_bit_field {
-                // OpenCL C has no bit-fields, so it gives them no layout.
-                self.count()?;
-                size = None;
-            }
-            if declared.name.is_some() || is_anonymous || is_bit_field {
-                let name = declared.name.map(|it| Rc::clone(&self.list[it as usize].text));
-                let ty = if is_bit_field { Type::default() } else { ty };
-                let field = Field { name, ty, offset: 0, span };
-                members.push(Member { field, attributes: declared.attributes, size });
-            }
-            if !self.eat(",") {
-                // Compilers only warn if the last `;` is missing.
-                return if self.peek() == "}" { Ok(()) } else { self.expect("`;`") };
-            }
+            return Ok(());
         }
+        members.extend(self.separated(|parser| parser.named_member(&specifiers))?);
+        // Compilers only warn if the last `;` is missing.
+        if self.peek() == "}" { Ok(()) } else { self.expect("`;`") }
+    }
+
+    fn named_member(&mut self, specifiers: &Specifiers) -> Result<Member> {
+        let declared = self.declarator(specifiers)?;
+        let name = declared.name.ok_or_else(|| self.expected("a name"))?;
+        let mut ty = declared.ty.placed(Space::Private);
+        if declared.parameters.is_some()
+            || matches!(ty.innermost().kind, Kind::Record(id) if self.unit[id].body.is_none())
+        {
+            return Err(self.unsupported("a member whose type is not complete"));
+        }
+        if self.eat(":") {
+            // OpenCL C has no bit-fields, so it gives them no layout.
+            self.count()?;
+            ty = Type::default();
+        }
+        let size = if declared.is_open_array { Some(0) } else { self.unit.size_of(&ty) };
+        let text = Rc::clone(&self.list[name as usize].text);
+        let field = Field { name: Some(text), ty, offset: 0, span: Span::at(name) };
+        Ok(Member { field, attributes: declared.attributes, size })
     }
 
     /// Sets the offsets, and returns the size and the alignment. The body begins at `start`.

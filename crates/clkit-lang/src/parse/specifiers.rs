@@ -88,15 +88,10 @@ impl<'t> Parser<'t> {
             "struct" | "union" => Keyword::Record,
             "enum" => Keyword::Enum,
             "__typeof__" | "__typeof" => Keyword::Typeof,
-            "typeof" if self.is_undeclared(word) && self.rest_has_call_of(word) => Keyword::Typeof,
+            "typeof" if self.is_undeclared(word) => Keyword::Typeof,
             "pipe" if self.language.version >= 200 => Keyword::Pipe,
             _ => return None,
         })
-    }
-
-    /// Whether `word` is one of the next two tokens, with a `(` after it.
-    fn rest_has_call_of(&self, word: &str) -> bool {
-        (0..2).any(|index| self.ahead(index) == word && self.ahead(index + 1) == "(")
     }
 
     pub(super) fn is_keyword(&self, word: &'t str) -> bool {
@@ -136,32 +131,33 @@ impl<'t> Parser<'t> {
         // Neither `a b` nor `a * b` is of any use as an expression.
         let name = self.rest().skip(1).find(|token| &*token.text != "*");
         self.begins_type(&first.text)
-            || matches!(&*first.text, "_Static_assert")
+            || &*first.text == "_Static_assert"
             || name.is_some_and(|it| it.kind == TokenKind::Word) && self.may_be_vendor_type(first)
     }
 
+    /// Whether a type in parentheses comes next, as in a cast.
     pub(super) fn is_at_type_in_parentheses(&self) -> bool {
-        let mut rest = self.rest();
-        let (Some("("), Some(first)) = (rest.next().map(|it| &*it.text), rest.next()) else {
-            return false;
-        };
-        if first.kind != TokenKind::Word {
-            return false;
+        let first = self.rest().nth(1).filter(|it| it.kind == TokenKind::Word);
+        first.is_some_and(|first| {
+            self.peek() == "("
+                && (self.begins_type(&first.text)
+                    || self.may_be_vendor_type(first) && self.is_at_vendor_cast())
+        })
+    }
+
+    /// Whether what follows `(` and an unknown name shows that the name is a type.
+    fn is_at_vendor_cast(&self) -> bool {
+        match self.ahead(2) {
+            ")" if self.ahead(1).ends_with("_t") => true,
+            ")" => self.rest().nth(3).is_some_and(|next| {
+                next.kind != TokenKind::Punctuation || matches!(&*next.text, "(" | "{" | "~" | "!")
+            }),
+            _ => self
+                .rest()
+                .skip(2)
+                .find(|token| &*token.text != "*")
+                .is_some_and(|next| &*next.text == ")" || self.is_keyword(&next.text)),
         }
-        self.begins_type(&first.text)
-            || self.may_be_vendor_type(first)
-                && match (rest.next().map(|it| &*it.text), rest.next()) {
-                    (Some("*"), Some(next)) => {
-                        matches!(&*next.text, ")" | "const")
-                            || self.ahead(4) == ")" && &*next.text == "*"
-                    }
-                    (Some(")"), Some(next)) => {
-                        next.kind != TokenKind::Punctuation
-                            || matches!(&*next.text, "(" | "{" | "~" | "!")
-                    }
-                    (Some(next), _) => self.is_keyword(next),
-                    (None, _) => false,
-                }
     }
 
     /// Reads one qualifier or some attributes, if they come next.
@@ -253,6 +249,10 @@ impl<'t> Parser<'t> {
             return self.type_in_parentheses();
         }
         let operand = self.condition()?;
+        // The low alignment of a packed member belongs to its place, and not to its type.
+        if operand.ty.alignment.is_some() && !matches!(operand.kind, ExprKind::Variable(_)) {
+            return Ok(unplaced(Kind::Unknown));
+        }
         let mut root = &operand;
         while let ExprKind::Member { base, .. } | ExprKind::Swizzle(base, _) = &root.kind {
             root = base;

@@ -90,7 +90,7 @@ impl Parser<'_> {
         let mut statements = Vec::new();
         loop {
             while self.end < self.at && !self.is_loop_hint(self.end) {
-                statements.push(Statement { kind: StatementKind::Empty, span: Span::at(self.end) });
+                statements.push(self.empty(Span::at(self.end))?);
                 self.end += 1;
             }
             if self.eat("}") {
@@ -115,8 +115,11 @@ impl Parser<'_> {
         if self.peek() != "}" {
             return self.inner_statement();
         }
-        let span = self.span_from(self.end);
-        self.nested(|_| Ok(Box::new(Statement { kind: StatementKind::Empty, span })))
+        self.empty(self.span_from(self.end)).map(Box::new)
+    }
+
+    fn empty(&mut self, span: Span) -> Result<Statement> {
+        self.nested(|_| Ok(Statement { kind: StatementKind::Empty, span }))
     }
 
     /// Reads an expression in parentheses.

@@ -35,7 +35,8 @@ pub struct Type {
     pub is_volatile: bool,
     /// The typedef that names it, such as `size_t`.
     pub alias: Option<Rc<str>>,
-    /// The alignment in bytes, if an attribute of a typedef has changed it.
+    /// The alignment in bytes, if an attribute of a typedef has changed it, or if it is lower
+    /// because the object is a member of a packed struct.
     pub alignment: Option<u64>,
 }
 

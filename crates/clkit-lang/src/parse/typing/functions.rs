@@ -20,13 +20,19 @@ enum Rule<'a> {
     Generic(&'static [Scalar], usize, fn(Scalar, u8) -> Kind),
     /// It is what the first argument points to.
     Atomic,
+    /// It is what the second argument points to.
+    Stored,
     /// It is a vector with this width, of what the second argument points to.
     Load(u8),
     /// It is the first argument's type, unless some drivers would promote that.
     Collective,
+    /// It has the components of the first argument, and the width of the last.
     Shuffle,
+    /// It is the argument, as a pointer into this space.
     ToSpace(Space),
+    /// It is a pixel of the image, with this component.
     Pixel(Scalar),
+    /// It is a vector that has room for the image's dimensions.
     ImageSize,
 }
 
@@ -87,22 +93,18 @@ fn rule(name: &str) -> Option<Rule<'_>> {
 
         "acos" | "acosh" | "acospi" | "asin" | "asinh" | "asinpi" | "atan" | "atanh" | "atanpi"
         | "cbrt" | "ceil" | "cos" | "cosh" | "cospi" | "degrees" | "erf" | "erfc" | "exp"
-        | "exp2" | "exp10" | "expm1" | "fabs" | "floor" | "fract" | "frexp" | "ldexp"
-        | "lgamma" | "lgamma_r" | "log" | "log2" | "log10" | "log1p" | "logb" | "modf" | "pown"
-        | "radians" | "rint" | "rootn" | "round" | "rsqrt" | "sign" | "sin" | "sincos" | "sinh"
-        | "sinpi" | "sqrt" | "tan" | "tanh" | "tanpi" | "tgamma" | "trunc" => {
-            Generic(FLOATS, 1, number)
-        }
+        | "exp2" | "exp10" | "expm1" | "fabs" | "floor" | "frexp" | "ldexp" | "lgamma"
+        | "lgamma_r" | "log" | "log2" | "log10" | "log1p" | "logb" | "pown" | "radians"
+        | "rint" | "rootn" | "round" | "rsqrt" | "sign" | "sin" | "sinh" | "sinpi" | "sqrt"
+        | "tan" | "tanh" | "tanpi" | "tgamma" | "trunc" | "normalize" => Generic(FLOATS, 1, number),
         "atan2" | "atan2pi" | "copysign" | "cross" | "fdim" | "fmax" | "fmin" | "fmod"
-        | "hypot" | "maxmag" | "minmag" | "pow" | "powr" | "remquo" | "step" => {
-            Generic(FLOATS, 2, number)
-        }
-        "nextafter" | "remainder" => Generic(FLOATS, 2, number),
+        | "hypot" | "maxmag" | "minmag" | "pow" | "powr" | "remquo" | "step" | "nextafter"
+        | "remainder" => Generic(FLOATS, 2, number),
         "fma" | "mad" | "mix" | "smoothstep" => Generic(FLOATS, 3, number),
-        "normalize" | "fast_normalize" => Generic(FLOATS, 1, number),
-        "dot" | "length" | "distance" | "fast_length" | "fast_distance" => {
-            Generic(FLOATS, 2, |scalar, _| Kind::Scalar(scalar))
-        }
+        "fract" | "modf" | "sincos" => Stored,
+        "fast_normalize" => Generic(FLOATS, 1, only_float),
+        "fast_length" | "fast_distance" => Generic(FLOATS, 2, |scalar, _| only_float(scalar, 1)),
+        "dot" | "length" | "distance" => Generic(FLOATS, 2, |scalar, _| Kind::Scalar(scalar)),
         "ilogb" => Generic(FLOATS, 1, |_, width| number(Int, width)),
         "nan" => Generic(&[UInt, ULong, UShort], 1, |code, width| {
             let float = FLOATS.iter().find(|float| float.size() == code.size());
@@ -151,10 +153,7 @@ fn family_rule(name: &str) -> Option<Rule<'_>> {
             "native" | "half",
             "cos" | "divide" | "exp" | "exp2" | "exp10" | "log" | "log2" | "log10" | "powr"
             | "recip" | "rsqrt" | "sin" | "sqrt" | "tan",
-        ) => Rule::Generic(FLOATS, 2, |scalar, width| {
-            // Only some drivers have these for other types.
-            if scalar == Float { number(scalar, width) } else { Kind::Unknown }
-        }),
+        ) => Rule::Generic(FLOATS, 2, only_float),
         ("atomic", "init" | "store" | "flag_clear" | "work_item_fence") => Rule::Named("void"),
         ("atomic", "compare_exchange_strong" | "compare_exchange_weak" | "flag_test_and_set") => {
             Rule::Named("bool")
@@ -183,6 +182,11 @@ fn family_rule(name: &str) -> Option<Rule<'_>> {
     })
 }
 
+/// The result of a function that only some drivers have for `half` and `double`.
+fn only_float(scalar: Scalar, width: u8) -> Kind {
+    if scalar == Float { number(scalar, width) } else { Kind::Unknown }
+}
+
 fn apply(rule: Rule<'_>, arguments: &[Expr], language: Language) -> Option<Type> {
     let argument = |index: usize| arguments.get(index).map(|it| &it.ty);
     let image = || match argument(0)?.kind {
@@ -200,6 +204,10 @@ fn apply(rule: Rule<'_>, arguments: &[Expr], language: Language) -> Option<Type>
             Kind::Scalar(it) | Kind::Atomic(it) if it.size() >= 4 => Kind::Scalar(it),
             _ => return None,
         },
+        Rule::Stored => {
+            let (scalar, width) = argument(1)?.target()?.components()?;
+            scalar.is_float().then(|| number(scalar, width))?
+        }
         Rule::Load(width) => match argument(1)?.target()?.kind {
             Kind::Scalar(scalar) => Kind::Vector(scalar, width),
             _ => return None,

@@ -71,10 +71,10 @@ fn rank(unit: &Unit, argument: &Expr, parameter: &Type) -> Option<Rank> {
 
 pub(super) fn scalar_rank(from: &Kind, to: Scalar) -> Option<Rank> {
     let promoted = promoted(from)?;
-    let is_wider_float = promoted.is_float() && to.is_float() && promoted.size() < to.size();
+
     Some(if *from == Kind::Scalar(to) {
         Rank::Same
-    } else if promoted == to || is_wider_float {
+    } else if promoted == to || (promoted, to) == (Scalar::Float, Scalar::Double) {
         Rank::Promotion
     } else {
         Rank::Conversion
