@@ -3,6 +3,7 @@
  *   trace_cost PLATFORM call      nanoseconds for one clSetKernelArg
  *   trace_cost PLATFORM launch    nanoseconds for one launch, in batches that end with clFinish
  *   trace_cost PLATFORM events    the same, with a profiling event that is read and released
+ *   trace_cost PLATFORM long      like `launch`, in batches so long that `trace` cannot wait for their end
  *   trace_cost PLATFORM many      kilobytes of memory after ten million calls, one in five a launch */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -14,7 +15,7 @@
 
 #define CHECK(call) do { cl_int code = (call); if (code != CL_SUCCESS) fail(code, __LINE__); } while (0)
 
-enum { BATCH = 1000, BATCHES = 41, ITEMS = 32 };
+enum { BATCH = 1000, BATCHES = 41, LONG_BATCH = 20000, LONG_BATCHES = 3, ITEMS = 32 };
 
 static cl_command_queue queue;
 static cl_kernel kernel;
@@ -72,6 +73,11 @@ static void launch_batch(void) {
     CHECK(clFinish(queue));
 }
 
+static void long_batch(void) {
+    for (int i = 0; i < LONG_BATCH; i++) launch(NULL);
+    CHECK(clFinish(queue));
+}
+
 static void events_batch(void) {
     cl_event events[BATCH];
     cl_ulong start, end;
@@ -94,15 +100,15 @@ static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double median_time(void (*batch)(void)) {
+static double median_time(void (*batch)(void), int count) {
     double times[BATCHES];
-    for (int i = 0; i < BATCHES; i++) {
+    for (int i = 0; i < count; i++) {
         double start = now();
         batch();
         times[i] = now() - start;
     }
-    qsort(times, BATCHES, sizeof *times, ascending);
-    return times[BATCHES / 2];
+    qsort(times, count, sizeof *times, ascending);
+    return times[count / 2];
 }
 
 static double memory_after_many_calls(void) {
@@ -125,8 +131,9 @@ int main(int count, char **words) {
     int has_events = !strcmp(mode, "events");
     prepare(device_of(words[1]), has_events ? CL_QUEUE_PROFILING_ENABLE : 0);
     double figure = !strcmp(mode, "many")   ? memory_after_many_calls()
-                    : !strcmp(mode, "call") ? median_time(call_batch) / (20 * BATCH)
-                                            : median_time(has_events ? events_batch : launch_batch) / BATCH;
+                    : !strcmp(mode, "call") ? median_time(call_batch, BATCHES) / (20 * BATCH)
+                    : !strcmp(mode, "long") ? median_time(long_batch, LONG_BATCHES) / LONG_BATCH
+                                            : median_time(has_events ? events_batch : launch_batch, BATCHES) / BATCH;
     cl_uint counted;
     CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof counted, &counted, 0, NULL, NULL));
     printf("%f\n", figure);

@@ -53,14 +53,15 @@ class Benchmark:
         print(f"call: {plain:.0f} ns plain, {traced - plain:+.0f} ns traced")
 
     def launch(self) -> None:
-        plain, events, traced = in_turns(
+        plain, events, traced, long = in_turns(
             self.figure("launch", traced=False),
             self.figure("events", traced=False),
             self.figure("launch", traced=True),
+            self.figure("long", traced=True),
         )
         print(
             f"launch: {plain:.0f} ns plain, {events:.0f} ns with an event, "
-            f"{traced - events:+.0f} ns more when traced"
+            f"{traced - events:+.0f} ns more when traced, {long - events:+.0f} ns in long batches"
         )
 
     def many(self) -> None:

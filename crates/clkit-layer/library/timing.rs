@@ -15,6 +15,8 @@ use crate::recorder;
 /// wait, they are collected after this many calls or nanoseconds.
 const MOST_CALLS: u64 = 8192;
 const LONGEST_PAUSE: u64 = 100_000_000;
+/// The newest command of a queue is asked about each time that this many have been collected.
+const IDLE_CHECK_PERIOD: usize = 16;
 
 /// A command whose times are not recorded yet. The layer owns one reference to its event.
 pub(crate) struct Pending {
@@ -108,9 +110,7 @@ fn collect_once() -> bool {
     let mut has_put_back = false;
     let queues = mem::take(&mut *PENDING.lock());
     for (queue, mut commands) in queues {
-        while commands.front().is_some_and(record_if_finished) {
-            commands.pop_front();
-        }
+        record_finished(&mut commands);
         if !commands.is_empty() {
             // Other threads may have added commands meanwhile.
             let mut pending = PENDING.lock();
@@ -122,9 +122,24 @@ fn collect_once() -> bool {
     has_put_back
 }
 
+/// Takes the commands that have ended from the front of one queue.
+fn record_finished(commands: &mut VecDeque<Pending>) {
+    let (mut count, mut is_idle) = (0usize, false);
+    while commands.front().is_some_and(record_if_finished) {
+        commands.pop_front();
+        count += 1;
+        // NVIDIA's driver answers every query several times faster once it has seen that the queue
+        // is idle. It sees that only when it is asked about the newest command.
+        if !is_idle && count.is_multiple_of(IDLE_CHECK_PERIOD) {
+            is_idle = commands.back().is_some_and(has_ended);
+        }
+    }
+}
+
 /// Returns whether the command has ended. Its event is then released.
-fn record_if_finished(&Pending { call, event }: &Pending) -> bool {
+fn record_if_finished(command: &Pending) -> bool {
     use Function::*;
+    let &Pending { call, event } = command;
     // SAFETY: the layer owns a reference to the event until it releases it below.
     let time = |name| unsafe { driver::number::<u64>(clGetEventProfilingInfo, &[event, name]) };
     // Only a finished command has an end, so its status need not be asked.
@@ -136,7 +151,8 @@ fn record_if_finished(&Pending { call, event }: &Pending) -> bool {
             let (delay, duration) = (start.saturating_sub(queued), end.saturating_sub(start));
             recorder::device_time(DeviceTime { call, delay, duration });
         }
-    } else if !has_ended_untimed(event) {
+    } else if !has_ended(command) || matches!(time(CL_PROFILING_COMMAND_END), Some(1..)) {
+        // The end is asked for again, because the command may have finished just now.
         return false;
     }
     // SAFETY: as above.
@@ -144,16 +160,10 @@ fn record_if_finished(&Pending { call, event }: &Pending) -> bool {
     true
 }
 
-/// Whether the command has failed, or has finished on a queue that gives no times.
-fn has_ended_untimed(event: u64) -> bool {
-    use Function::*;
+/// Whether the command has finished or failed.
+fn has_ended(command: &Pending) -> bool {
+    let question = [command.event, CL_EVENT_COMMAND_EXECUTION_STATUS];
     // SAFETY: the layer owns a reference to the event.
-    unsafe {
-        let status =
-            driver::number::<i32>(clGetEventInfo, &[event, CL_EVENT_COMMAND_EXECUTION_STATUS]);
-        // It may have finished just now, so its end is asked for again.
-        let end =
-            || driver::number::<u64>(clGetEventProfilingInfo, &[event, CL_PROFILING_COMMAND_END]);
-        status.is_none_or(|status| status <= CL_COMPLETE) && end().is_none_or(|end| end == 0)
-    }
+    let status = unsafe { driver::number::<i32>(Function::clGetEventInfo, &question) };
+    status.is_none_or(|status| status <= CL_COMPLETE)
 }
