@@ -10,6 +10,7 @@ use crate::format::{Function, Parameter as P};
 use crate::lock;
 
 const OPTION: &[u8] = b"-cl-kernel-arg-info ";
+const NVIDIA: u32 = 0x10DE;
 
 /// The programs whose last build got the option from the layer.
 static CHANGED: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
@@ -21,11 +22,40 @@ static CHANGED: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
 pub(crate) unsafe fn has_argument_info(program: u64) -> bool {
     // SAFETY: the caller's promise, and a program keeps its devices alive.
     unsafe {
-        let devices = driver::query(Function::clGetProgramInfo, &[program, CL_PROGRAM_DEVICES]);
         let version =
             |device| driver::query(Function::clGetDeviceInfo, &[device, CL_DEVICE_VERSION]);
         let is_new = |device| version(device).is_some_and(|it| it.as_slice() >= b"OpenCL 1.2");
-        devices.is_some_and(|devices| handles_in(&devices).all(is_new))
+        devices_of(program).is_some_and(|devices| devices.into_iter().all(is_new))
+    }
+}
+
+/// `program` must be as for [`has_argument_info`].
+unsafe fn devices_of(program: u64) -> Option<Vec<u64>> {
+    // SAFETY: the caller's promise.
+    let list = unsafe { driver::query(Function::clGetProgramInfo, &[program, CL_PROGRAM_DEVICES]) };
+    Some(handles_in(&list?).collect())
+}
+
+/// `program` must be as for [`has_argument_info`].
+unsafe fn is_for_nvidia(program: u64) -> bool {
+    // SAFETY: the caller's promise, and a program keeps its devices alive.
+    unsafe {
+        let vendor = |it| driver::number(Function::clGetDeviceInfo, &[it, CL_DEVICE_VENDOR_ID]);
+        devices_of(program).into_iter().flatten().any(|device| vendor(device) == Some(NVIDIA))
+    }
+}
+
+/// Whether NVIDIA's assembler speaks in the last build's log, so the compiler accepted the source.
+///
+/// `program` must be as for [`has_argument_info`].
+unsafe fn has_reached_assembler(program: u64) -> bool {
+    // SAFETY: the caller's promise, and a program keeps its devices alive.
+    unsafe {
+        let log = |device| {
+            driver::query(Function::clGetProgramBuildInfo, &[program, device, CL_PROGRAM_BUILD_LOG])
+        };
+        let mut logs = devices_of(program).into_iter().flatten().filter_map(log);
+        logs.any(|log| String::from_utf8_lossy(&log).contains("ptxas"))
     }
 }
 
@@ -39,7 +69,21 @@ pub(crate) fn build(call: &mut Call) {
         lock(&CHANGED).insert(program);
         // It goes first, where an unfinished option of the program cannot take it as its value.
         let options = [OPTION, text(call.get(P::options)), b"\0"].concat();
-        call.forward_with(&[(P::options, options.as_ptr() as u64)]);
+        let options = (P::options, options.as_ptr() as u64);
+        if !is_for_nvidia(program) {
+            return call.forward_with(&[options]);
+        }
+        // With the option, NVIDIA's assembler refuses a kernel that has no parameters. So the first
+        // build is a trial, of which the program's callback must not learn.
+        let has_callback = call.get(P::notify) != 0;
+        let user_data = if has_callback { 0 } else { call.get(P::user_data) };
+        call.forward_with(&[options, (P::notify, 0), (P::user_data, user_data)]);
+        if !call.succeeded() && has_reached_assembler(program) {
+            lock(&CHANGED).remove(&program);
+            call.forward();
+        } else if has_callback {
+            call.forward_with(&[options]);
+        }
     }
 }
 

@@ -24,10 +24,19 @@ pub(crate) fn gather(call: &mut Call) {
         (clGetEventProfilingInfo, CL_PROFILING_INFO_NOT_AVAILABLE) => {
             answer(call, clGetEventInfo, CL_EVENT_COMMAND_EXECUTION_STATUS)
         }
+        // NVIDIA's driver gives a time of 0 in place of that error.
+        (clGetEventProfilingInfo, CL_SUCCESS) if has_answered_zero(call) => {
+            answer(call, clGetEventInfo, CL_EVENT_COMMAND_EXECUTION_STATUS)
+        }
         (_, CL_INVALID_VALUE) if call.get(P::value) != 0 => room(call),
         _ => None,
     };
     call.notes.extend(note);
+}
+
+fn has_answered_zero(call: &Call) -> bool {
+    // SAFETY: the driver has just accepted this place for the time.
+    call.queried::<u64>().is_some_and(|time| unsafe { time.read_unaligned() } == 0)
 }
 
 fn sample(call: &Call) -> Option<Note> {

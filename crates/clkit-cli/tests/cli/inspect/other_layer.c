@@ -1,6 +1,7 @@
 /* A layer that shares no code with clkit's. It appends one byte to LAUNCHES for each launch.
  *
- *   -DCLAIMS_GPU   every device claims to be a GPU with memory of its own */
+ *   -DCLAIMS_GPU    every device claims to be a GPU with memory of its own
+ *   -DLIKE_NVIDIA   the driver has the habits in `like_nvidia.h` */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <fcntl.h>
@@ -24,6 +25,8 @@ static cl_int describe_as_gpu(cl_device_id device, cl_device_info name, size_t s
     return status;
 }
 
+#include "like_nvidia.h"
+
 cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_out) {
     if (name != CL_LAYER_API_VERSION) return CL_INVALID_VALUE;
     if (value) *(cl_uint *)value = CL_LAYER_API_VERSION_100;
@@ -37,6 +40,9 @@ cl_int clInitLayer(cl_uint length, const cl_icd_dispatch *target, cl_uint *lengt
     table.clEnqueueNDRangeKernel = launch;
 #ifdef CLAIMS_GPU
     table.clGetDeviceInfo = describe_as_gpu;
+#endif
+#ifdef LIKE_NVIDIA
+    act_like_nvidia();
 #endif
     *length_out = sizeof table / sizeof(void *);
     *out = &table;

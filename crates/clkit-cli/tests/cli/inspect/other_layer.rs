@@ -13,6 +13,7 @@ impl OtherLayer {
     pub(super) fn new(flags: &[&str]) -> Self {
         let folder = TempDir::new().unwrap();
         fs::write(folder.path().join("layer.c"), include_str!("other_layer.c")).unwrap();
+        fs::write(folder.path().join("like_nvidia.h"), include_str!("like_nvidia.h")).unwrap();
         let mut cc = Command::new("cc");
         cc.args(["-shared", "-fPIC", "layer.c", "-o", "layer.so"]).args(flags);
         cc.arg(format!("-DLAUNCHES={:?}", folder.path().join("launches")));

@@ -98,6 +98,7 @@ impl Observer for Failures {
         }
         let evidence = Evidence { call, objects: &process.objects, history: &self.history };
         let cause = self.causes.remove(&call.index).filter(|cause| cause.proof == Proof::Complete);
+        let cause = cause.or_else(|| evidence.after_success());
         if let Some(origin) = self.missing.origin_of_null_argument(evidence) {
             self.add_effect(origin, call, process);
         } else if cause.is_some() {

@@ -66,7 +66,7 @@ fn invalid_handle(Evidence { call, objects, history }: Evidence<'_>) -> Option<C
     let (kind, handle) =
         created.find(|&(kind, it)| objects.get(it).is_none_or(|it| it.kind != kind))?;
     let (noun, function) = (noun(kind), call.function.name());
-    let cause = |message, help| Cause::new(Proof::NeedsFailure, "invalid-handle", message, help);
+    let cause = |proof, message, help| Cause::new(proof, "invalid-handle", message, help);
     Some(match objects.get(handle).filter(|object| object.references > 0) {
         Some(object) => {
             let given = noun_of(object);
@@ -76,10 +76,11 @@ fn invalid_handle(Evidence { call, objects, history }: Evidence<'_>) -> Option<C
                 function,
                 noun
             );
-            cause(message, message!("check the function, and the order of its arguments"))
-                .and_created(&given, &object.created)
+            let help = message!("check the function, and the order of its arguments");
+            cause(Proof::Complete, message, help).and_created(&given, &object.created)
         }
         None => cause(
+            Proof::NeedsFailure,
             message!(
                 "the {noun} that is given to `{function}` is not one that the program has",
                 noun,

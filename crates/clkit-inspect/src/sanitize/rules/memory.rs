@@ -7,7 +7,7 @@ use clkit_layer::format::{Function, Kind, Parameter as P, Returns};
 use clkit_layer::read::Call;
 
 use super::transfers::range;
-use super::{Cause, Evidence, Proof};
+use super::{Cause, Evidence, Proof, handles_of};
 use crate::objects::Objects;
 use crate::sanitize::names::constant;
 
@@ -37,7 +37,26 @@ pub(super) fn check(Evidence { call, objects, .. }: Evidence<'_>) -> Option<Caus
     })
 }
 
-pub(super) fn explain(Evidence { call, .. }: Evidence<'_>) -> Option<Cause> {
+pub(super) fn explain(Evidence { call, objects, .. }: Evidence<'_>) -> Option<Cause> {
+    image_format(call).or_else(|| first_use(call, objects))
+}
+
+/// NVIDIA's driver creates a buffer of any size, and fails when the buffer is used.
+fn first_use(call: &Call, objects: &Objects) -> Option<Cause> {
+    if call.status? != CL_MEM_OBJECT_ALLOCATION_FAILURE {
+        return None;
+    }
+    let kernel = objects.kernel(call.get(P::kernel)).filter(|_| call.function.is_launch());
+    let arguments = kernel.into_iter().flat_map(|kernel| kernel.arguments.iter().flatten());
+    let given = handles_of(call).filter_map(|(_, handle)| objects.memory(handle));
+    let used = given.chain(arguments.filter_map(|argument| argument.memory.as_ref()));
+    used.filter(|memory| memory.image.is_none()).find_map(|buffer| {
+        let cause = too_large(buffer.size, buffer.context, objects)?;
+        Some(cause.and_created(&message!("buffer"), &buffer.created))
+    })
+}
+
+fn image_format(call: &Call) -> Option<Cause> {
     let &[order, channel] = call.list(P::format) else { return None };
     let (order, channel) = (constant("_channel_order", order), constant("_channel_type", channel));
     let message = match call.status? {
@@ -103,8 +122,12 @@ fn size(call: &Call, objects: &Objects) -> Option<Cause> {
             help,
         ));
     }
+    too_large(size, call.subject(), objects)
+}
+
+fn too_large(size: u64, context: u64, objects: &Objects) -> Option<Cause> {
     // OpenCL refuses a size only if it is too large for every device of the context.
-    let devices = objects.devices_of_context(call.subject())?.iter();
+    let devices = objects.devices_of_context(context)?.iter();
     let limits =
         devices.filter_map(|it| Some((it.facts.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE)?, &it.name)));
     let (limit, device) = limits.max().filter(|&(limit, _)| size > limit)?;
@@ -149,6 +172,6 @@ fn sub_buffer(call: &Call, objects: &Objects) -> Option<Cause> {
             alignment
         );
         let help = message!("start it at such a multiple, or give the kernel the whole buffer and an offset");
-        Some(Cause::new(Proof::NeedsFailure, "sub-buffer", message, help))
+        Some(Cause::new(Proof::Complete, "sub-buffer", message, help))
     })
 }

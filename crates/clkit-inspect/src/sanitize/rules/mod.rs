@@ -42,6 +42,11 @@ impl Evidence<'_> {
             .or_else(|| programs::check(self))
     }
 
+    /// The mistake that the driver's answer shows, although the call has succeeded.
+    pub(super) fn after_success(self) -> Option<Cause> {
+        queries::explain_success(self)
+    }
+
     /// The cause that the driver's answer shows.
     pub(super) fn after_failure(self) -> Option<Cause> {
         arguments::explain(self)

@@ -21,6 +21,10 @@ pub(super) fn explain(Evidence { call, objects, history }: Evidence<'_>) -> Opti
     }
 }
 
+pub(super) fn explain_success(Evidence { call, objects, .. }: Evidence<'_>) -> Option<Cause> {
+    (call.function == Function::clGetEventProfilingInfo).then(|| unfinished(call, objects))?
+}
+
 fn no_device(call: &Call) -> Cause {
     let device = device_type(call.get(P::device_type));
     let message = match Facts::noted(call, call.subject(), 0).text(CL_PLATFORM_NAME) {

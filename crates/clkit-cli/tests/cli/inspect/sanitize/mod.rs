@@ -6,6 +6,7 @@ mod calls;
 mod expected;
 mod flags;
 mod lifetimes;
+mod nvidia;
 
 use clkit_testing::{OCLGRIND, POCL, RUSTICL, Vendors, assert_mentions};
 use serde_json::Value;
