@@ -24,7 +24,8 @@ pub(crate) fn gather(call: &mut Call) {
         (clGetEventProfilingInfo, CL_PROFILING_INFO_NOT_AVAILABLE) => {
             answer(call, clGetEventInfo, CL_EVENT_COMMAND_EXECUTION_STATUS)
         }
-        // NVIDIA's driver gives a time of 0 in place of that error.
+        // NVIDIA's driver gives a time of 0 in place of that error, if a user event holds the
+        // command back.
         (clGetEventProfilingInfo, CL_SUCCESS) if has_answered_zero(call) => {
             answer(call, clGetEventInfo, CL_EVENT_COMMAND_EXECUTION_STATUS)
         }

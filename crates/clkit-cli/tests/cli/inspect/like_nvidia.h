@@ -49,7 +49,7 @@ static cl_mem create_part(cl_mem buffer, cl_mem_flags flags, cl_uint kind, const
     return below.clCreateSubBuffer(buffer, flags, kind, &aligned, status);
 }
 
-/* A command that has not finished has the time 0. */
+/* A command that waits for a user event has the time 0. */
 static cl_int get_time(cl_event event, cl_uint name, size_t size, void *value, size_t *size_out) {
     cl_int status = below.clGetEventProfilingInfo(event, name, size, value, size_out);
     if (status != CL_PROFILING_INFO_NOT_AVAILABLE) return status;
