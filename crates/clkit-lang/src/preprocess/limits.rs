@@ -15,8 +15,9 @@ pub(super) const BYTES: Limit = Limit { of: "bytes of source", most: 64 << 20 };
 pub(super) const ARGUMENT_DEPTH: Limit = Limit { of: "levels of macro arguments", most: 128 };
 pub(super) const CONDITION_DEPTH: Limit = Limit { of: "levels of nesting in `#if`", most: 256 };
 pub(super) const TOKENS: Limit = Limit { of: "tokens", most: 4_000_000 };
-/// A step reads or copies one token, or makes one byte of a new token.
-pub(super) const STEPS: Limit = Limit { of: "steps of preprocessing", most: 20_000_000 };
+/// A step copies one token, or makes one byte of a new one. Large kernels of hashcat take less than
+/// 4 million.
+pub(super) const STEPS: Limit = Limit { of: "steps of preprocessing", most: 10_000_000 };
 
 /// A long token takes more steps to read.
 pub(super) const BYTES_PER_STEP: usize = 32;

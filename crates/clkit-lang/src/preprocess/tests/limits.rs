@@ -43,6 +43,6 @@ fn an_explosion_of_tokens_or_of_bytes_is_refused() {
             "#define JOIN(x) x##x\n#define QUOTE(x) #x\n#define F(x) {body}\n{}",
             nested("F(", 60)
         );
-        assert_eq!(on_small_stack(text, ""), "k.cl:4: more than 20000000 steps of preprocessing");
+        assert_eq!(on_small_stack(text, ""), "k.cl:4: more than 10000000 steps of preprocessing");
     }
 }
