@@ -47,12 +47,10 @@ impl Options {
                 Word::Preprocessor { flag: "-D", value } => {
                     let definition = without_quotes(&value);
                     let (name, body) = definition.split_once('=').unwrap_or((&definition, "1"));
-                    // The comment keeps a final backslash from joining the next line.
-                    let end = if body.ends_with('\\') { "/**/" } else { "" };
-                    options.prelude += &format!("#define {name} {body}{end}\n");
+                    options.prelude += &line(format!("#define {name} {body}"));
                 }
                 Word::Preprocessor { flag: "-U", value } => {
-                    options.prelude += &format!("#undef {}\n", unquote(&value));
+                    options.prelude += &line(format!("#undef {}", unquote(&value)));
                 }
                 Word::Preprocessor { flag: "-I", value } => {
                     options.include_folders.push(unquote(&value).into());
@@ -75,6 +73,12 @@ impl Options {
         options.prelude += &includes;
         Ok(options)
     }
+}
+
+/// A comment keeps a final backslash from joining the next line.
+fn line(text: String) -> String {
+    let end = if text.trim_end().ends_with('\\') { "/**/\n" } else { "\n" };
+    text + end
 }
 
 fn version(text: &str) -> Option<u32> {

@@ -57,7 +57,8 @@ impl Text {
         let line = self.written[line_start..].lines().next().unwrap_or_default();
         let start = self.written_offset(part.start) - line_start;
         let end = self.written_offset(part.end) - line_start;
-        let end = if end > line.len() { line.trim_end_matches('\\').trim_end().len() } else { end };
+        let last = line.trim_end().strip_suffix('\\').unwrap_or(line).trim_end().len();
+        let end = if end > line.len() { last } else { end };
         (line, start..end.max(start))
     }
 }

@@ -7,7 +7,7 @@ fn options_define_and_remove_macros_in_order() {
     assert_eq!(with("-D A= -w -DB=a==b"), "a == b ( 1 )");
     assert_eq!(with(r#"-DA="unsigned int" -D "B=long long""#), "unsigned int long long ( 1 )");
     assert_eq!(with(r#"-DA=\"a\" -DB=1 -UB"#), "\"a\" B ( 1 )");
-    assert_eq!(with(r"-DA=\ -DB=b"), r"\ b ( 1 )");
+    assert_eq!(with(r"-DA=\ -U_Pragma\ -DB=b"), r"\ b ( 1 )");
     assert_eq!(with("-D"), "expected complete build options, found `-D`");
     assert_eq!(with("-D1"), "<command line>:1: expected the name of a macro, found `1`");
     assert_eq!(with("-cl-std=CLC++2021"), "clkit cannot read C++");

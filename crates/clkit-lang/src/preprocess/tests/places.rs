@@ -15,6 +15,7 @@ fn a_span_is_shown_in_its_first_line() {
     assert_eq!(place("a = b +  \n c;", 2, 5), "k.cl:1: a = «b +»  ");
     assert_eq!(place("a \\\n??(b??) lo\\\nng", 1, 4), "k.cl:2: «??(b??)» lo\\");
     assert_eq!(place("a \\\n??(b??) lo\\\nng", 4, 5), "k.cl:2: ??(b??) «lo»\\");
+    assert_eq!(place("a \\\\\nb", 1, 2), "k.cl:1: a «\\»\\");
     assert_eq!(place(" #pragma unroll // why", 0, 1), "k.cl:1:  «#pragma unroll» // why");
 }
 
