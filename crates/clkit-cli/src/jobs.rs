@@ -14,6 +14,7 @@ pub(crate) fn serve_if_requested() {
         verify::VectorAdd::NAME => isolate::serve::<verify::VectorAdd>(),
         info::Query::NAME => isolate::serve::<info::Query>(),
         clkit_compile::Compile::NAME => isolate::serve::<clkit_compile::Compile>(),
+        clkit_compile::FindLints::NAME => isolate::serve::<clkit_compile::FindLints>(),
         run::RunKernel::NAME => isolate::serve::<run::RunKernel>(),
         tune::WorkerJob::NAME => isolate::serve::<tune::WorkerJob>(),
         tune::GemmSpaceJob::NAME => isolate::serve::<tune::GemmSpaceJob>(),

@@ -20,6 +20,8 @@ pub struct Compilation {
     pub kernels: Vec<KernelFacts>,
     /// The device's extensions, if it reported them.
     pub(crate) extensions: Option<Vec<String>>,
+    /// The size of the device's pointers in bytes, if the file compiles.
+    pub(crate) pointer_size: Option<u8>,
 }
 
 impl Compilation {
@@ -30,6 +32,11 @@ impl Compilation {
 
     pub(crate) fn failed(mut diagnostics: Diagnostics, file: &Path) -> Self {
         diagnostics.set_missing_file(&printable_path(file));
-        Self { compiles: false, diagnostics, kernels: Vec::new(), extensions: None }
+        Self::rejected(diagnostics)
+    }
+
+    pub(crate) fn rejected(diagnostics: Diagnostics) -> Self {
+        let kernels = Vec::new();
+        Self { compiles: false, diagnostics, kernels, extensions: None, pointer_size: None }
     }
 }

@@ -37,21 +37,37 @@ impl CompilerFlags {
         for folder in self.include_dirs() {
             builder = builder.include_dir(folder);
         }
-        if let Some((options, _)) = &self.inherited {
-            // Drivers differ in which of two versions they take.
-            let version = options.split_whitespace().find(|word| word.starts_with("-cl-std="));
-            builder = match version.filter(|_| self.std.is_some()) {
-                Some(version) => builder.options(&options.replace(version, "")),
-                None => builder.options(options),
-            };
+        if let Some(options) = self.inherited_options() {
+            builder = builder.options(&options);
         }
         for (name, value) in self.macros() {
             builder = builder.define(name, value);
         }
+        self.last_options().fold(builder, |builder, options| builder.options(&options))
+    }
+
+    /// The same options as a host program would give them to a driver.
+    pub(crate) fn driver_options(&self) -> String {
+        let folders = self.include_dirs().into_iter().map(|it| format!("-I \"{}\"", it.display()));
+        let define =
+            |(name, value): (_, &str)| format!("-D \"{name}={}\"", value.replace('"', "\\\""));
+        let first = folders.chain(self.inherited_options()).chain(self.macros().map(define));
+        Vec::from_iter(first.chain(self.last_options())).join(" ")
+    }
+
+    fn inherited_options(&self) -> Option<String> {
+        let (options, _) = self.inherited.as_ref()?;
+        // Drivers differ in which of two versions they take.
+        let version = options.split_whitespace().find(|word| word.starts_with("-cl-std="));
+        Some(match version.filter(|_| self.std.is_some()) {
+            Some(version) => options.replace(version, ""),
+            None => options.clone(),
+        })
+    }
+
+    fn last_options(&self) -> impl Iterator<Item = String> {
         let standard = self.std.iter().map(|version| format!("-cl-std={version}"));
-        standard
-            .chain(self.options.clone())
-            .fold(builder, |builder, options| builder.options(&options))
+        standard.chain(self.options.clone())
     }
 
     /// Starts from a host program's `options`, and looks for includes in `headers` last.

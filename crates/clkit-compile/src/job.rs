@@ -72,7 +72,8 @@ fn describe(program: &Program, device: &Device, file: &Path) -> clkit::Result<Co
         }
         kernels.push(kernel);
     }
-    Ok(Compilation { compiles: true, diagnostics, kernels, extensions: None })
+    let pointer_size = Some((device.address_bits()? / 8) as u8);
+    Ok(Compilation { compiles: true, diagnostics, kernels, extensions: None, pointer_size })
 }
 
 /// Describes an error that is not the compiler's rejection of the code.

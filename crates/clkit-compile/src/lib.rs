@@ -7,6 +7,7 @@
 //! | Check a file's name before any driver is loaded | [`require_readable`] |
 //! | Compile a file on a device | [`compile()`] |
 //! | Add hints, and find the flags that help | [`advise`] |
+//! | Add clkit's own warnings | [`add_lints`], [`lint_warning`] |
 //! | Get the diagnostics of a build in your own child process | [`Diagnostics::from_error`] |
 //! | Get the diagnostics of a build in a user's program | [`diagnose_logs`] |
 //! | Show diagnostics | `Display` for people, [`Diagnostics::for_editor`], or `Serialize` |
@@ -23,6 +24,7 @@ mod hints;
 mod job;
 mod kernel_facts;
 mod kernel_file;
+mod lints;
 pub mod pattern;
 
 pub use advice::{advise, compile_again, diagnose_logs};
@@ -35,3 +37,4 @@ pub use hints::{KernelRule, kernel_rules};
 pub use job::Compile;
 pub use kernel_facts::KernelFacts;
 pub use kernel_file::{printable_path, require_readable};
+pub use lints::{FindLints, LintFlags, add_lints, lint_warning};

@@ -12,6 +12,7 @@
 
 mod error;
 pub mod flow;
+pub mod lints;
 mod parse;
 mod preprocess;
 mod token;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clkit_compile::BuildFlags;
+use clkit_compile::{BuildFlags, LintFlags};
 use clkit_host::output;
 use clkit_host::output::Outcome;
 use clkit_host::settings::Settings;
@@ -23,13 +23,25 @@ pub(crate) struct Flags {
     /// How to show errors and warnings
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     format: Format,
+    /// Exit with status 1 if there is a warning
+    #[arg(long)]
+    deny_warnings: bool,
+    #[command(flatten)]
+    lints: LintFlags,
     #[command(flatten)]
     compiler: BuildFlags,
 }
 
 pub(crate) fn run(settings: &Settings, flags: &Flags, json: bool) -> ExitCode {
-    let Flags { files, join, all, format, compiler } = flags;
-    let request =
-        Request { files, join: *join, flags: compiler, on_every_device: *all, format: *format };
+    let Flags { files, join, all, format, deny_warnings, lints, compiler } = flags;
+    let request = Request {
+        files,
+        join: *join,
+        flags: compiler,
+        on_every_device: *all,
+        format: *format,
+        lints,
+        denies_warnings: *deny_warnings,
+    };
     output::show(json, Outcome::of(|warnings| request.check(settings, warnings)))
 }

@@ -68,8 +68,7 @@ pub fn diagnose_logs(source: &Source, logs: &[String]) -> Diagnostics {
     let logs = Vec::from_iter(logs.iter().map(|log| source.restore_log(log)));
     let reader = LogReader { name: source.name(), sources: vec![source], files: &Disk };
     let diagnostics = Diagnostics::from_parsed(&reader.errors(&logs));
-    let mut compilation =
-        Compilation { compiles: false, diagnostics, kernels: Vec::new(), extensions: None };
+    let mut compilation = Compilation::rejected(diagnostics);
     let subject = hints::Subject { code: code_lines(source.text()), options: None };
     hints::add(&subject, &mut compilation, None);
     compilation.diagnostics

@@ -3,6 +3,7 @@
 use clkit_host::counted;
 use clkit_host::message::Message;
 use clkit_host::printable::printable_source;
+use clkit_lang::Excerpt;
 use serde::{Deserialize, Serialize};
 
 use super::printable::{printable_message, printable_text};
@@ -15,6 +16,9 @@ pub struct Diagnostic {
     pub(crate) line: Option<usize>,
     pub(crate) column: Option<usize>,
     pub(crate) severity: Severity,
+    /// The id of a lint.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) id: Option<String>,
     pub(crate) message: Message,
     pub(crate) source_line: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,11 +44,25 @@ impl Diagnostic {
             line: None,
             column: None,
             severity,
+            id: None,
             message: printable_message(message),
             source_line: None,
             help: None,
             repeats: 0,
         }
+    }
+
+    /// A diagnostic of clkit's own about a part of a line.
+    pub(crate) fn at(
+        severity: Severity,
+        message: Message,
+        Excerpt { file, line, text, part }: Excerpt,
+        long_lines: &mut usize,
+    ) -> Self {
+        let column = text.get(..part.start).map(|before| before.chars().count() + 1);
+        let file = Some(printable_source(&file));
+        Self { file, line: Some(line), column, ..Self::new(severity, message) }
+            .quoting(Some(&text), long_lines)
     }
 
     /// `long_lines` counts the bytes of the long source lines that the build has quoted so far.

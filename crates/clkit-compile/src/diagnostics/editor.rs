@@ -35,7 +35,8 @@ fn lines(diagnostic: &Diagnostic, format: EditorFormat, tag: &str) -> String {
     let extras: Vec<_> = repeats.iter().chain(&diagnostic.help).map(Message::localized).collect();
     let mut texts =
         message.lines().chain(extras.iter().flat_map(|text| text.lines())).map(str::trim);
-    let first = format!("{place}: {severity}: {}{tag}\n", texts.next().unwrap_or_default());
+    let id = diagnostic.id.as_ref().map(|id| format!(" [{id}]")).unwrap_or_default();
+    let first = format!("{place}: {severity}: {}{id}{tag}\n", texts.next().unwrap_or_default());
     let notes =
         texts.filter(|text| !text.is_empty()).map(|text| format!("{place}: note: {text}\n"));
     [first].into_iter().chain(notes).collect()

@@ -75,6 +75,21 @@ impl Diagnostics {
         self.with_severity(Severity::Warning).map(Diagnostic::after_place)
     }
 
+    /// Only the lints, with their notes.
+    pub fn into_lints(mut self) -> Self {
+        self.remove(|it| it.severity != Severity::Warning || it.id.is_none());
+        self
+    }
+
+    /// Removes some diagnostics, with their notes.
+    pub(crate) fn remove(&mut self, is_unwanted: impl Fn(&Diagnostic) -> bool) {
+        let mut is_removed = None;
+        self.0.retain(|it| {
+            is_removed.take_if(|_| it.severity != Severity::Note);
+            !*is_removed.get_or_insert_with(|| is_unwanted(it))
+        });
+    }
+
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.with_severity(Severity::Error)
     }

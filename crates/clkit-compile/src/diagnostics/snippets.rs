@@ -62,7 +62,8 @@ fn groups(with_notes: &[Diagnostic], to_text: ToText) -> Vec<Group<'_>> {
         return Vec::new();
     };
     let (placed, unplaced): (Vec<_>, Vec<_>) = notes.iter().partition(|note| note.line.is_some());
-    let first = Group::with_title(main.level().primary_title(to_text(&main.message)))
+    let title = main.level().primary_title(to_text(&main.message));
+    let first = Group::with_title(main.id.iter().fold(title, |title, id| title.id(id)))
         .elements(main.place())
         .elements(unplaced.into_iter().map(|note| Level::NOTE.message(to_text(&note.message))))
         .elements(main.note_on_repeats().map(|note| Level::NOTE.message(to_text(&note))))
@@ -140,6 +141,7 @@ mod tests {
                 line: Some(7),
                 column: Some(column),
                 severity: Severity::Error,
+                id: None,
                 message: Message::verbatim("wrong"),
                 source_line: Some(printable_source(&text)),
                 help: None,

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use clkit_compile::CompilerFlags;
+use clkit_host::message::indented;
 use clkit_host::output::{Failure, Report};
 use clkit_host::printable::printable;
 use clkit_host::settings::Settings;
@@ -75,6 +76,10 @@ pub fn draft(
         Ok(compiled) => compiled,
         Err(failure) => return Ok(DraftReport { error: Some(failure), ..DraftReport::default() }),
     };
+    warnings.extend(compiled.lints.as_ref().map(|lines| {
+        let help = message!("fix it yourself, or allow more --attempts");
+        Failure::new(message!("the model did not fix every lint:") + indented(lines), help)
+    }));
     warnings.push(Failure::new(
         message!(
             "it compiles on {device}, but was not run: compiling is no proof of being right",
@@ -87,7 +92,7 @@ pub fn draft(
 
 /// If the file cannot be written, the report still contains the source, so that it is not lost.
 fn save(
-    CompiledSource { source, kernels }: CompiledSource,
+    CompiledSource { source, kernels, .. }: CompiledSource,
     destination: Option<Destination>,
 ) -> DraftReport {
     let (file, error) = match destination.map(|file| file.write(&source)).transpose() {

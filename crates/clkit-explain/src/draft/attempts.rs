@@ -1,7 +1,7 @@
 //! The conversation with the model. After each failed attempt, the model is told what was wrong.
 
 use clkit_host::message;
-use clkit_host::message::{indented, separated};
+use clkit_host::message::{Message, indented, separated};
 use clkit_host::output::{Failure, progress};
 use clkit_host::redactor::clipped;
 
@@ -21,13 +21,28 @@ const MAX_RESENT_SOURCE: usize = 16_000;
 pub(crate) struct CompiledSource {
     pub(crate) source: String,
     pub(crate) kernels: Vec<String>,
+    /// The lines that describe its lints, if it has any.
+    pub(crate) lints: Option<Vec<Message>>,
 }
 
+/// Asks for code with no lints. If none comes, the last code that compiles is better than nothing.
 pub(crate) fn ask_until_it_compiles(
     client: &Client,
     checker: &Checker,
     task: String,
     attempts: u8,
+) -> Result<CompiledSource, Failure> {
+    let mut with_lints = None;
+    ask_until_it_is_clean(client, checker, task, attempts, &mut with_lints)
+        .or_else(|failure| with_lints.ok_or(failure))
+}
+
+fn ask_until_it_is_clean(
+    client: &Client,
+    checker: &Checker,
+    task: String,
+    attempts: u8,
+    with_lints: &mut Option<CompiledSource>,
 ) -> Result<CompiledSource, Failure> {
     let (mut conversation, mut last_problem) = (vec![Turn::User(task)], Vec::new());
     let mut limit_reached = None;
@@ -36,7 +51,12 @@ pub(crate) fn ask_until_it_compiles(
         let reply = client.ask(INSTRUCTIONS, &conversation, |_| {})?;
         let source = extract_code(&reply.text);
         last_problem = match checker.check(&source, reply.limit_reached.is_some())? {
-            Verdict::Accepted { kernels } => return Ok(CompiledSource { source, kernels }),
+            Verdict::Compiles { kernels, lints } => {
+                let compiled = CompiledSource { source: source.clone(), kernels, lints };
+                let Some(problem) = compiled.lints.clone() else { return Ok(compiled) };
+                *with_lints = Some(compiled);
+                problem
+            }
             Verdict::Rejected { problem } => problem,
         };
         limit_reached = reply.limit_reached;

@@ -1,6 +1,6 @@
 //! Checks the code of one attempt, and says what is wrong with it.
 
-use clkit_compile::CompilerFlags;
+use clkit_compile::{CompilerFlags, Diagnostics, LintFlags, add_lints};
 use clkit_host::message;
 use clkit_host::message::Message;
 use clkit_host::output::Failure;
@@ -22,13 +22,10 @@ pub(crate) struct Checker<'a> {
 }
 
 pub(super) enum Verdict {
-    Accepted {
-        kernels: Vec<String>,
-    },
+    /// `lints` has the form of a `problem`.
+    Compiles { kernels: Vec<String>, lints: Option<Vec<Message>> },
     /// `problem` has one message for each line. The model reads it, and so may the user.
-    Rejected {
-        problem: Vec<Message>,
-    },
+    Rejected { problem: Vec<Message> },
 }
 
 impl Checker<'_> {
@@ -54,21 +51,29 @@ impl Checker<'_> {
         let folder = clkit_files::ScratchFolder::new().map_err(unwritable)?;
         let file = folder.path().join(FILE_NAME);
         std::fs::write(&file, source).map_err(unwritable)?;
-        let compilation =
-            clkit_compile::compile(self.settings, self.device, &file, &self.flags.clone().into())?;
+        let (settings, flags) = (self.settings, self.flags.clone().into());
+        let mut compilation = clkit_compile::compile(settings, self.device, &file, &flags)?;
+        let address = &self.device.address;
+        add_lints(settings, address, (&file, &flags), &LintFlags::default(), &mut compilation);
         let names = compilation.kernels.iter().map(|kernel| self.redactor.clean(&kernel.name));
         let kernels: Vec<_> = names.collect();
+        let explain = |heading, diagnostics: &Diagnostics| {
+            let log = self.redactor.clean_log(&diagnostics.english());
+            let log = log.replace(&*file.to_string_lossy(), FILE_NAME);
+            let log = guard::without_quotes_of_other_files(&log, source);
+            let log = clipped(log.trim(), MAX_DIAGNOSTICS);
+            [heading].into_iter().chain(log.lines().map(Message::verbatim)).collect()
+        };
         let problem = match (compilation.compiles, kernels.is_empty()) {
-            (true, false) => return Ok(Verdict::Accepted { kernels }),
-            (true, true) => vec![message!("The file defines no __kernel function.")],
-            (false, _) => {
-                let log = self.redactor.clean_log(&compilation.diagnostics.english());
-                let log = log.replace(&*file.to_string_lossy(), FILE_NAME);
-                let log = guard::without_quotes_of_other_files(&log, source);
-                let log = clipped(log.trim(), MAX_DIAGNOSTICS);
-                let heading = message!("It does not compile:");
-                [heading].into_iter().chain(log.lines().map(Message::verbatim)).collect()
+            (true, false) => {
+                let lints = compilation.diagnostics.into_lints();
+                let lints = (lints.warning_count() > 0).then(|| {
+                    explain(message!("It compiles, but is likely wrong or slow:"), &lints)
+                });
+                return Ok(Verdict::Compiles { kernels, lints });
             }
+            (true, true) => vec![message!("The file defines no __kernel function.")],
+            (false, _) => explain(message!("It does not compile:"), &compilation.diagnostics),
         };
         Ok(Verdict::Rejected { problem })
     }

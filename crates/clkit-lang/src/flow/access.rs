@@ -1,8 +1,8 @@
 //! What an expression does to variables.
 
 use super::graph::Step;
-use crate::Span;
 use crate::tree::{BinaryOperator, Expr, ExprKind, Kind, UnaryOperator, Unit, VariableId};
+use crate::{Span, with_stack};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Effect {
@@ -44,7 +44,7 @@ pub(super) fn accesses(unit: &Unit, step: Step) -> Vec<Access> {
 
 /// Whether a condition holds, if that is the same in every run.
 pub(crate) fn truth(unit: &Unit, condition: &Expr) -> Option<bool> {
-    match &condition.kind {
+    with_stack(|| match &condition.kind {
         ExprKind::Binary(operator @ (BinaryOperator::And | BinaryOperator::Or), left, right) => {
             let decisive = *operator == BinaryOperator::Or;
             match (truth(unit, left), truth(unit, right)) {
@@ -53,8 +53,8 @@ pub(crate) fn truth(unit: &Unit, condition: &Expr) -> Option<bool> {
                 _ => None,
             }
         }
-        _ => super::constant(unit, condition).map(|value| value != 0),
-    }
+        _ => unit.constant(condition).map(|value| value != 0),
+    })
 }
 
 /// The array, struct or vector that `part` is a part of, with the index that chooses it.
@@ -76,40 +76,42 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn value(&mut self, expr: &Expr) {
         use ExprKind::*;
-        match &expr.kind {
-            _ if matches!(expr.kind, Variable(_)) || whole_of(expr).is_some() => {
-                let may_be_array = matches!(expr.ty.kind, Kind::Array(..) | Kind::Unknown);
-                self.place(expr, &[if may_be_array { Effect::Escape } else { Effect::Read }]);
-            }
-            Unary(UnaryOperator::Address, target) => self.place(target, &[Effect::Escape]),
-            Unary(UnaryOperator::Step { .. }, target) => {
-                self.place(target, &[Effect::Read, Effect::Write]);
-            }
-            Assign(operator, target, value) => {
-                self.value(value);
-                match operator {
-                    Some(_) => self.place(target, &[Effect::Read, Effect::Write]),
-                    None => self.place(target, &[Effect::Write]),
+        with_stack(|| {
+            match &expr.kind {
+                _ if matches!(expr.kind, Variable(_)) || whole_of(expr).is_some() => {
+                    let may_be_array = matches!(expr.ty.kind, Kind::Array(..) | Kind::Unknown);
+                    self.place(expr, &[if may_be_array { Effect::Escape } else { Effect::Read }]);
                 }
-            }
-            Binary(operator @ (BinaryOperator::And | BinaryOperator::Or), left, right) => {
-                self.value(left);
-                if truth(self.unit, left) != Some(*operator == BinaryOperator::Or) {
-                    self.optional(right);
+                Unary(UnaryOperator::Address, target) => self.place(target, &[Effect::Escape]),
+                Unary(UnaryOperator::Step { .. }, target) => {
+                    self.place(target, &[Effect::Read, Effect::Write]);
                 }
-            }
-            Conditional(parts) => {
-                let [condition, then, otherwise] = &**parts;
-                self.value(condition);
-                match truth(self.unit, condition) {
-                    Some(holds) => self.value(if holds { then } else { otherwise }),
-                    None => [then, otherwise].into_iter().for_each(|it| self.optional(it)),
+                Assign(operator, target, value) => {
+                    self.value(value);
+                    match operator {
+                        Some(_) => self.place(target, &[Effect::Read, Effect::Write]),
+                        None => self.place(target, &[Effect::Write]),
+                    }
                 }
+                Binary(operator @ (BinaryOperator::And | BinaryOperator::Or), left, right) => {
+                    self.value(left);
+                    if truth(self.unit, left) != Some(*operator == BinaryOperator::Or) {
+                        self.optional(right);
+                    }
+                }
+                Conditional(parts) => {
+                    let [condition, then, otherwise] = &**parts;
+                    self.value(condition);
+                    match truth(self.unit, condition) {
+                        Some(holds) => self.value(if holds { then } else { otherwise }),
+                        None => [then, otherwise].into_iter().for_each(|it| self.optional(it)),
+                    }
+                }
+                // `(void)x` only says that `x` is not used.
+                Cast(only) if expr.ty.kind == Kind::Void && matches!(only.kind, Variable(_)) => {}
+                _ => expr.children().for_each(|it| self.value(it)),
             }
-            // `(void)x` only says that `x` is not used.
-            Cast(only) if expr.ty.kind == Kind::Void && matches!(only.kind, Variable(_)) => {}
-            _ => expr.children().for_each(|it| self.value(it)),
-        }
+        })
     }
 
     fn optional(&mut self, expr: &Expr) {

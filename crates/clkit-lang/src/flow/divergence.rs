@@ -11,13 +11,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::access::{Effect, accesses, truth, whole_of};
 use super::graph::{Graph, Step};
 use super::spread::Spread;
-use crate::Span;
 use crate::tree::{
     BinaryOperator, Callee, Expr, ExprKind, FunctionId, Kind, Scope, Space, Statement,
     UnaryOperator, Unit, VariableId,
 };
+use crate::{Span, with_stack};
 
-/// Calls are followed this deep. The limit keeps the stack small.
+/// Calls are followed this deep. Real kernels stay far below it.
 const MOST_NESTED_CALLS: usize = 32;
 
 /// A synchronizing call that is not proven to be reached by a whole work-group, or by none of it.
@@ -204,56 +204,56 @@ impl Walk<'_, '_> {
 
     fn value(&mut self, expr: &Expr) -> Spread {
         use ExprKind::*;
-        let unit = self.program.unit;
-        match &expr.kind {
-            Integer(_) | Float(_) | String | Builtin(_) => Spread::Same,
-            Variable(_) | Index(..) | Member { .. } | Swizzle(..) => self.read(expr).1,
-            Unary(UnaryOperator::Dereference, _) => self.read(expr).1,
-            Unary(UnaryOperator::Address, target) => self.place(target).address,
-            Unary(UnaryOperator::Step { .. }, target) => {
-                let (place, value) = self.read(target);
-                self.store(place, false, value)
-            }
-            Assign(operator, target, source) => {
-                let mut value = self.value(source);
-                let (place, old) = self.read(target);
-                if let Some(operator) = *operator {
-                    value =
-                        Spread::of_operator(operator, [old, value], super::constant(unit, source));
+        with_stack(|| {
+            let unit = self.program.unit;
+            match &expr.kind {
+                Integer(_) | Float(_) | String | Builtin(_) => Spread::Same,
+                Variable(_) | Index(..) | Member { .. } | Swizzle(..) => self.read(expr).1,
+                Unary(UnaryOperator::Dereference, _) => self.read(expr).1,
+                Unary(UnaryOperator::Address, target) => self.place(target).address,
+                Unary(UnaryOperator::Step { .. }, target) => {
+                    let (place, value) = self.read(target);
+                    self.store(place, false, value)
                 }
-                self.store(place, matches!(target.kind, Variable(_)), value)
-            }
-            Binary(operator @ (BinaryOperator::And | BinaryOperator::Or), left, right) => {
-                let first = self.value(left);
-                if truth(unit, left) == Some(*operator == BinaryOperator::Or) {
-                    return Spread::Same;
+                Assign(operator, target, source) => {
+                    let mut value = self.value(source);
+                    let (place, old) = self.read(target);
+                    if let Some(operator) = *operator {
+                        value = Spread::of_operator(operator, [old, value], unit.constant(source));
+                    }
+                    self.store(place, matches!(target.kind, Variable(_)), value)
                 }
-                first.max(self.optional(right, Split::at(left, first)))
-            }
-            Binary(operator, left, right) => {
-                let operands = [self.value(left), self.value(right)];
-                let constant =
-                    (operands[0] == Spread::ByItem).then(|| super::constant(unit, right));
-                Spread::of_operator(*operator, operands, constant.flatten())
-            }
-            Conditional(parts) => {
-                let [condition, then, otherwise] = &**parts;
-                let choice = self.value(condition);
-                if let Some(holds) = truth(unit, condition) {
-                    return self.value(if holds { then } else { otherwise });
+                Binary(operator @ (BinaryOperator::And | BinaryOperator::Or), left, right) => {
+                    let first = self.value(left);
+                    if truth(unit, left) == Some(*operator == BinaryOperator::Or) {
+                        return Spread::Same;
+                    }
+                    first.max(self.optional(right, Split::at(left, first)))
                 }
-                let split = Split::at(condition, choice);
-                let values = self.optional(then, split).max(self.optional(otherwise, split));
-                values.max(choice.blurred())
+                Binary(operator, left, right) => {
+                    let operands = [self.value(left), self.value(right)];
+                    let constant = (operands[0] == Spread::ByItem).then(|| unit.constant(right));
+                    Spread::of_operator(*operator, operands, constant.flatten())
+                }
+                Conditional(parts) => {
+                    let [condition, then, otherwise] = &**parts;
+                    let choice = self.value(condition);
+                    if let Some(holds) = truth(unit, condition) {
+                        return self.value(if holds { then } else { otherwise });
+                    }
+                    let split = Split::at(condition, choice);
+                    let values = self.optional(then, split).max(self.optional(otherwise, split));
+                    values.max(choice.blurred())
+                }
+                Call(callee, arguments) => self.call(callee, arguments, expr.span),
+                Unary(_, only) | Cast(only) => self.value(only),
+                CompoundLiteral(_) if expr.ty.target().is_some() => {
+                    self.operands(expr).max(Spread::Unknown)
+                }
+                // A later use may take only the parts that are the same.
+                Vector(_) | List(_) | CompoundLiteral(_) => self.operands(expr).blurred(),
             }
-            Call(callee, arguments) => self.call(callee, arguments, expr.span),
-            Unary(_, only) | Cast(only) => self.value(only),
-            CompoundLiteral(_) if expr.ty.target().is_some() => {
-                self.operands(expr).max(Spread::Unknown)
-            }
-            // A later use may take only the parts that are the same.
-            Vector(_) | List(_) | CompoundLiteral(_) => self.operands(expr).blurred(),
-        }
+        })
     }
 
     fn operands(&mut self, expr: &Expr) -> Spread {
@@ -269,24 +269,26 @@ impl Walk<'_, '_> {
     }
 
     fn place(&mut self, expr: &Expr) -> Place {
-        if let Some((whole, index)) = whole_of(expr) {
-            let place = self.place(whole);
-            let index = index.map_or(Spread::Same, |it| self.value(it));
-            return Place { address: place.address.max(index), ..place };
-        }
-        let address = match &expr.kind {
-            ExprKind::Variable(variable) => match self.slots.get(variable) {
-                Some(&slot) => return Place { slot: Some(slot), address: Spread::Same },
-                None if expr.ty.space == Space::Private => Spread::Unknown,
-                None => Spread::Same,
-            },
-            ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Swizzle(..) => {
-                self.operands(expr)
+        with_stack(|| {
+            if let Some((whole, index)) = whole_of(expr) {
+                let place = self.place(whole);
+                let index = index.map_or(Spread::Same, |it| self.value(it));
+                return Place { address: place.address.max(index), ..place };
             }
-            ExprKind::Unary(UnaryOperator::Dereference, pointer) => self.value(pointer),
-            _ => self.value(expr).max(Spread::Unknown),
-        };
-        Place { slot: None, address }
+            let address = match &expr.kind {
+                ExprKind::Variable(variable) => match self.slots.get(variable) {
+                    Some(&slot) => return Place { slot: Some(slot), address: Spread::Same },
+                    None if expr.ty.space == Space::Private => Spread::Unknown,
+                    None => Spread::Same,
+                },
+                ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Swizzle(..) => {
+                    self.operands(expr)
+                }
+                ExprKind::Unary(UnaryOperator::Dereference, pointer) => self.value(pointer),
+                _ => self.value(expr).max(Spread::Unknown),
+            };
+            Place { slot: None, address }
+        })
     }
 
     fn read(&mut self, expr: &Expr) -> (Place, Spread) {
@@ -295,7 +297,7 @@ impl Walk<'_, '_> {
             Some(slot) => self.state[slot].max(place.address.blurred()),
             None if matches!(expr.ty.kind, Kind::Array(..)) => place.address,
             None if expr.ty.space == Space::Constant => place.address.blurred(),
-            None if super::constant(self.program.unit, expr).is_some() => Spread::Same,
+            None if self.program.unit.constant(expr).is_some() => Spread::Same,
             None => Spread::Unknown,
         };
         (place, value)

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use crate::tree::{Declarator, Expr, Statement, StatementKind, Unit};
+use crate::with_stack;
 
 /// The block where a function begins.
 const ENTRY: usize = 0;
@@ -143,7 +144,7 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn add(&mut self, statement: &'a Statement, targets: Targets) {
         use StatementKind::*;
-        match &statement.kind {
+        with_stack(|| match &statement.kind {
             Empty => {}
             Expression(value) => self.push(Step::Evaluate(value)),
             Declaration(it) => it.declarators.iter().for_each(|it| self.push(Step::Declare(it))),
@@ -216,7 +217,7 @@ impl<'a> Builder<'a> {
                 inputs.iter().for_each(|it| self.push(Step::Evaluate(it)));
                 outputs.iter().for_each(|it| self.push(Step::Output(it)));
             }
-        }
+        })
     }
 
     fn new_blocks<const N: usize>(&mut self) -> [usize; N] {
@@ -257,9 +258,9 @@ impl<'a> Builder<'a> {
 }
 
 fn has_default(statement: &Statement) -> bool {
-    match statement.kind {
+    with_stack(|| match statement.kind {
         StatementKind::Default(_) => true,
         StatementKind::Switch(..) => false,
         _ => statement.children().into_iter().any(has_default),
-    }
+    })
 }

@@ -6,18 +6,12 @@
 mod access;
 mod divergence;
 mod graph;
+mod live;
 mod spread;
+#[cfg(test)]
+mod tests;
 mod unset;
 
 pub use divergence::{Divergence, divergences, is_synchronizing};
+pub(crate) use live::live_expressions;
 pub use unset::{UnsetRead, maybe_unset, unset_reads};
-
-use crate::tree::{Expr, ExprKind, Unit};
-
-fn constant(unit: &Unit, expr: &Expr) -> Option<i128> {
-    match expr.kind {
-        ExprKind::Integer(value) => Some(value),
-        ExprKind::Variable(variable) => unit[variable].value,
-        _ => None,
-    }
-}

@@ -42,7 +42,14 @@ impl Driver {
         device: &mut dyn DeviceMacros,
         library: &mut Library,
     ) -> Result<bool, Error> {
-        let mut names = names_in_conditions(library);
+        let (mut names, own) = names_in_conditions(library);
+        // A guard or a default has a name of the text's own. A fallback has one of the driver's.
+        let is_own =
+            |it: &Rc<str>| own.contains(it) && !it.starts_with('_') && !looks_predefined(it);
+        if device.is_optional() && names.iter().chain(&self.guesses).all(is_own) {
+            self.guesses.clear();
+            return Ok(true);
+        }
         let for_language = [C_VERSION, DEVICE_VERSION, GENERIC_SPACE].into_iter().chain(DOUBLES);
         names.extend(for_language.map(Rc::from).chain(self.guesses.iter().cloned()));
         names.retain(|name| !self.answers.contains_key(name));
@@ -84,8 +91,8 @@ pub(super) fn looks_predefined(name: &str) -> bool {
 }
 
 /// The names that a condition in any branch may depend on, in the files that are known so far and
-/// in those that they include by name.
-fn names_in_conditions(library: &mut Library) -> BTreeSet<Rc<str>> {
+/// in those that they include by name. The second set has the names that those files define.
+fn names_in_conditions(library: &mut Library) -> (BTreeSet<Rc<str>>, FxHashSet<Rc<str>>) {
     let (mut names, mut unvisited) = (BTreeSet::new(), Vec::new());
     let mut bodies = FxHashMap::<Rc<str>, Vec<Rc<str>>>::default();
     let mut next = 0;
@@ -111,6 +118,7 @@ fn names_in_conditions(library: &mut Library) -> BTreeSet<Rc<str>> {
             }
         }
     }
+    let own = bodies.keys().cloned().collect();
     let mut visited = FxHashSet::default();
     while let Some(name) = unvisited.pop() {
         unvisited.extend(bodies.remove(&name).unwrap_or_default());
@@ -122,7 +130,7 @@ fn names_in_conditions(library: &mut Library) -> BTreeSet<Rc<str>> {
             || super::pass::BUILT_INS.iter().any(|(it, _)| *it == name)
     };
     names.retain(|name| !is_ours(name));
-    names
+    (names, own)
 }
 
 /// The words in `pieces`, and each use of a common feature test.

@@ -64,6 +64,12 @@ pub trait DeviceMacros {
     /// A macro with parameters expands to its own name. A name may also be a whole use of such a
     /// macro, such as `CL_MAKE_VERSION(3,0,0)`.
     fn values(&mut self, names: &[&str]) -> Result<Vec<Option<String>>, String>;
+
+    /// Whether to ask nothing if the text tests only names that it defines itself. The
+    /// [`Language`] is then a guess.
+    fn is_optional(&self) -> bool {
+        false
+    }
 }
 
 /// A fixed list of names and their expansions.

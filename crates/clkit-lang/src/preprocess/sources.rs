@@ -101,6 +101,12 @@ impl Sources {
         whole.map(|origin| self.spelled_at(origin)).unwrap_or_default()
     }
 
+    /// The line before the one that [`Self::excerpt`] gives for a token.
+    pub(crate) fn line_above(&self, origin: Origin) -> Option<&str> {
+        let origin = self.outermost(origin);
+        self.inclusions[origin.inclusion as usize].text.line_above(origin.start)
+    }
+
     pub(crate) fn macro_chain(&self, origin: Origin) -> Vec<(Rc<str>, Excerpt)> {
         successors(Some(origin), |&origin| Some(self.expansion(origin)?.call))
             .filter_map(|it| Some((self.expansion(it)?.name.clone(), self.spelled_at(it))))

@@ -51,6 +51,12 @@ impl Text {
         self.line_starts.partition_point(|&start| start <= offset) - 1
     }
 
+    /// The written line before the one that has this offset.
+    pub(super) fn line_above(&self, offset: u32) -> Option<&str> {
+        let index = self.line_index(offset).checked_sub(1)?;
+        self.written[self.line_starts[index]..].lines().next()
+    }
+
     /// The written line in which `part` starts, and the bytes of `part` that are in it.
     pub(super) fn line_with(&self, part: Range<u32>) -> (&str, Range<usize>) {
         let line_start = self.line_starts[self.line_index(part.start)];

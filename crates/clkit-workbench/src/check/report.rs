@@ -77,6 +77,10 @@ impl FileResult {
         };
         Self { ok: compilation.compiles, tested, file, with, device, compilation }
     }
+
+    pub(super) fn denying_warnings(self) -> Self {
+        Self { ok: self.ok && self.compilation.diagnostics.warning_count() == 0, ..self }
+    }
 }
 
 impl CheckReport {
@@ -157,15 +161,13 @@ impl fmt::Display for FileResult {
             let verdict = styled(WARNING, message!("not tested"));
             return say!(f, "{verdict} {file} on {device}", verdict, file, device);
         }
-        let (verdict, first_count) = match self.ok {
-            true => (
-                styled(GOOD, message!("ok")),
-                counted!(kernels.len(), "{count} kernel", "{count} kernels"),
-            ),
-            false => (
-                styled(BAD, message!("FAILED")),
-                counted!(diagnostics.error_count(), "{count} error", "{count} errors"),
-            ),
+        let verdict = match self.ok {
+            true => styled(GOOD, message!("ok")),
+            false => styled(BAD, message!("FAILED")),
+        };
+        let first_count = match self.compilation.compiles {
+            true => counted!(kernels.len(), "{count} kernel", "{count} kernels"),
+            false => counted!(diagnostics.error_count(), "{count} error", "{count} errors"),
         };
         let warnings = diagnostics.warning_count();
         let warnings =

@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use clkit_compile::{BuildFlags, Compilation, advise, compile, printable_path, require_readable};
+use clkit_compile::{
+    BuildFlags, Compilation, LintFlags, add_lints, advise, compile, printable_path,
+    require_readable,
+};
 use clkit_host::message;
 use clkit_host::output::{Failure, progress};
 use clkit_host::settings::Settings;
@@ -23,6 +26,10 @@ pub struct Request<'a> {
     pub on_every_device: bool,
     /// How the text report shows diagnostics.
     pub format: Format,
+    /// The lints to leave out.
+    pub lints: &'a LintFlags,
+    /// Whether a file with a warning fails.
+    pub denies_warnings: bool,
 }
 
 impl Request<'_> {
@@ -74,12 +81,14 @@ impl Request<'_> {
             Ok(mut compilation) => {
                 let named: Vec<_> = self.files.iter().map(PathBuf::as_path).collect();
                 advise(settings, &device.address, (file, flags), &named, &mut compilation);
+                add_lints(settings, &device.address, (file, flags), self.lints, &mut compilation);
                 compilation
             }
             Err(failure) if failure.is_misuse => return Err(failure),
             Err(failure) => Compilation::from_failure(file, failure),
         };
         let with = flags.with.iter().map(|file| printable_path(file.as_ref())).collect();
-        Ok(FileResult::new(name, with, device, compilation, tested))
+        let result = FileResult::new(name, with, device, compilation, tested);
+        Ok(if self.denies_warnings { result.denying_warnings() } else { result })
     }
 }

@@ -73,13 +73,22 @@ pub(crate) fn run_on(
             message!("a common cause is a function with a pointer argument, such as `sincos`"),
         ));
     };
+    let is_one_source =
+        flags.capture().is_ok_and(|it| it.is_none_or(|it| flags.is_one_source(&it)));
     // With its usual cache, PoCL gives the warnings of the file as it was before an edit.
     let compile_again = || {
-        flags.capture().ok()?.is_none_or(|capture| flags.is_one_source(&capture)).then_some(())?;
+        is_one_source.then_some(())?;
         clkit_compile::compile_again(settings, address, flags.file.as_ref(), &flags.compiler)
     };
     if let Some(compilation) = has_warnings.then(compile_again).flatten() {
         warnings.extend(compiler_warnings(&compilation.diagnostics));
+    }
+    if is_one_source && !matches!(stage, Stage::Compiling) {
+        warnings.extend(clkit_compile::lint_warning(
+            settings,
+            flags.file.as_ref(),
+            &flags.compiler,
+        ));
     }
     let printed = watched.excerpt.take().unwrap_or_default();
     if printed.is_cut {

@@ -29,6 +29,19 @@ fn errors_are_fed_back_until_it_compiles() {
 }
 
 #[test]
+fn lints_are_fed_back_and_never_cost_a_kernel_that_compiles() {
+    let unset = "kernel void spin(global int *a) { int n; a[0] = n; }\n";
+    let (user, server) = (User::with_device(), Stub::new([unset, GOOD, unset, BAD].map(answer)));
+    let document = json(&mut user.asking(&server, "draft it"), 0);
+    assert_eq!(document["source"], GOOD);
+    assert_mentions(server.requests()[1].last_message(), &["`n` is read before", "draft.cl:1:"]);
+
+    let document = json(&mut user.asking(&server, "draft it --attempts 2"), 0);
+    assert_eq!(document["source"], unset);
+    assert_mentions(&document["warnings"], &["did not fix every lint", "`n` is read before"]);
+}
+
+#[test]
 fn with_no_file_the_source_alone_is_printed() {
     let reply = format!("<think>\n```c\n{GOOD}```\n</think>\n{BAD}");
     let (user, server) = (User::with_device(), Stub::new([answer(&reply)]));

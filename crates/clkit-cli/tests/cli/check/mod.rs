@@ -4,6 +4,7 @@ mod errors;
 mod faults;
 mod hints;
 mod kernels;
+mod lints;
 
 use crate::machine::Machine;
 use crate::*;
