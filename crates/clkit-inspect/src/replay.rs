@@ -23,7 +23,11 @@ pub(crate) struct Process<'a> {
     places: Vec<Option<Rc<Place>>>,
 }
 
-impl Process<'_> {
+impl<'a> Process<'a> {
+    pub(crate) fn new(stream: &'a Stream, start: u64) -> Self {
+        Self { stream, start, objects: Objects::default(), places: Vec::new() }
+    }
+
     /// The line of the host program that made a call. A trace knows it only for a sample of calls.
     #[inline]
     pub(crate) fn place_of(&self, call: &Call) -> Option<Rc<Place>> {
@@ -66,7 +70,7 @@ pub(crate) fn replay(
     let mut symbols = Symbols::default();
     for stream in &recording.streams {
         let start = stream.process.started.saturating_sub(recording.started);
-        let process = Process { stream, start, objects: Objects::default(), places: Vec::new() };
+        let process = Process::new(stream, start);
         replay_process(process, &mut symbols, observers, findings).map_err(unreadable)?;
     }
     Ok(())

@@ -6,7 +6,7 @@ use crate::format::{Function, Parameter as P};
 use crate::plan::{Mode, PLAN, Plan};
 use crate::{
     argument_info, capture, evidence, extensions, facts, hashes, host_memory, only_device,
-    only_driver, profiling, recorder, references, sampling, stack, timing,
+    only_driver, profiling, recorder, references, sampling, stack, timing, twins,
 };
 
 /// Records a call, passes it on, and returns its result.
@@ -76,7 +76,7 @@ fn sanitize(call: &mut Call, plan: &Plan) {
 }
 
 fn record(call: &mut Call, plan: &Plan) {
-    call.stack = sampling::is_sampled(call).then(stack::current);
+    call.stack = Some(stack::current());
     recorder::enter(call);
     let _program = facts::hold_program(call);
     perform(call, plan);
@@ -106,6 +106,7 @@ fn perform(call: &mut Call, plan: &Plan) {
             let name = unsafe { crate::call::text(call.get(P::name)) };
             call.result = extensions::wrapped(name, Word::from_word(call.result)).word();
         }
+        _ if plan.checks_kernels => twins::perform(call, plan),
         _ => call.forward(),
     }
 }

@@ -6,7 +6,7 @@
 //!
 //! This code is a guest in another process, so it keeps these rules:
 //!
-//! - It only records. The command does the thinking.
+//! - It records, and makes the calls that the command asks for. The command does the thinking.
 //! - It never panics, prints, or keeps a file open.
 //! - It holds none of its locks while it calls the driver, the system's loader or Python.
 //! - It hides what it changes from the program.
@@ -29,6 +29,7 @@ mod evidence;
 mod extensions;
 mod facts;
 mod hashes;
+mod holds;
 mod host_memory;
 mod intercept;
 mod loader;
@@ -45,6 +46,7 @@ mod sampling;
 mod stack;
 mod tail;
 mod timing;
+mod twins;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

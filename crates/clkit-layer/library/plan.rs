@@ -12,7 +12,7 @@ use crate::format::variables;
 pub(crate) enum Mode {
     Time,
     Check,
-    /// Nothing. A check would change the program's course, and no finding would say so.
+    /// No call is checked. A check would change the program's course, and no finding would say so.
     RecordOnly,
 }
 
@@ -20,6 +20,8 @@ pub(crate) struct Plan {
     /// The folder for the records.
     pub(crate) records: PathBuf,
     pub(crate) mode: Mode,
+    /// Whether the command is asked about each launch.
+    pub(crate) checks_kernels: bool,
     /// The value of [`variables::DEVICE`].
     pub(crate) device: Option<String>,
     /// The kernel's name and the number of the launch to capture.
@@ -32,7 +34,7 @@ impl Plan {
     /// Whether the names and types of kernels' parameters are needed. Getting them changes the
     /// build options, so a driver's cache misses, and a trace would show builds that are too slow.
     pub(crate) fn describes_parameters(&self) -> bool {
-        self.mode == Mode::Check || self.capture.is_some()
+        self.mode != Mode::Time || self.capture.is_some()
     }
 }
 
@@ -45,6 +47,7 @@ pub(crate) static PLAN: LazyLock<Option<Plan>> = LazyLock::new(|| {
             Some(checks) if checks == variables::CHECK_CALLS => Mode::Check,
             Some(_) => Mode::RecordOnly,
         },
+        checks_kernels: env::var_os(variables::KERNELS).is_some(),
         device: env::var(variables::DEVICE).ok(),
         capture: env::var(variables::CAPTURE).ok().and_then(|wanted| {
             let (number, kernel) = wanted.split_once(':')?;

@@ -83,6 +83,11 @@ fn write_notes(notes: &[Note], encoder: &mut Encoder) {
     }
 }
 
+/// The name of this process's tail file. `None` if the records cannot be written.
+pub(crate) fn stream_name() -> Option<String> {
+    recorder().tail.as_ref()?.name()
+}
+
 /// The number of a stack. A new stack is recorded as `describe` gives it.
 pub(crate) fn number_of(stack: RawStack, describe: impl FnOnce(&RawStack) -> Vec<Frame>) -> u64 {
     if let Some(&number) = recorder().stacks.get(&stack) {

@@ -56,6 +56,10 @@ impl Tail {
         Ok(Self { header, block, length: 0, blocks })
     }
 
+    pub(crate) fn name(&self) -> Option<String> {
+        Some(self.blocks.with_extension(TAIL).file_name()?.to_str()?.into())
+    }
+
     /// Adds whole records. Returns false after a failure, which is reported to the command.
     #[inline]
     pub(crate) fn append(&mut self, mut records: &[u8]) -> bool {

@@ -53,6 +53,11 @@ impl Source {
         shared_part(text, content).is_some()
     }
 
+    /// The file and the line that a line of [`Self::text`] came from.
+    pub fn origin(&self, line: usize) -> Option<(&str, usize)> {
+        self.line_map.origin(line)
+    }
+
     /// The name to use in messages: the file's path, or `<source>`.
     pub fn name(&self) -> &str {
         &self.name

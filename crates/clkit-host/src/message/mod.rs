@@ -27,7 +27,8 @@ mod tests;
 mod tree;
 
 pub use lists::{indented, joined, quoted, separated};
-pub(crate) use serialize::{for_another_process, is_for_another_process};
+pub use serialize::for_another_process;
+pub(crate) use serialize::is_for_another_process;
 #[doc(hidden)]
 pub use template::has_placeholders;
 pub use tree::{Message, Template, ToMessage};

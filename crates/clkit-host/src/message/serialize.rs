@@ -14,7 +14,7 @@ thread_local! {
 }
 
 /// While `serialize` runs, messages keep their templates and arguments.
-pub(crate) fn for_another_process<T>(serialize: impl FnOnce() -> T) -> T {
+pub fn for_another_process<T>(serialize: impl FnOnce() -> T) -> T {
     let before = IS_FOR_ANOTHER_PROCESS.replace(true);
     let serialized = serialize();
     IS_FOR_ANOTHER_PROCESS.set(before);

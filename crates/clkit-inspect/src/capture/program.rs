@@ -7,7 +7,7 @@ use clkit_host::output::Failure;
 use clkit_source::{decode, tokens};
 
 use super::launch::Launch;
-use super::sources::{Sources, text_of};
+use super::sources::Sources;
 use crate::objects::{Input, Program};
 
 /// Adds the program's files to `draft`.
@@ -84,7 +84,7 @@ fn collect_units<'a>(
     program: &'a Program,
     units: &mut Vec<(String, &'a Program)>,
 ) -> Result<(), Failure> {
-    match (&*program.input, text_of(program)) {
+    match (&*program.input, program.text()) {
         (_, Some(text)) => units.push((text, program)),
         (Input::Linked(inputs), _) if !inputs.is_empty() => {
             inputs.iter().try_for_each(|input| collect_units(input, units))?;

@@ -10,19 +10,9 @@ use clkit_host::message::indented;
 use clkit_host::os_text;
 use clkit_host::output::Failure;
 use clkit_host::printable::printable;
-use clkit_source::{
-    Disk, code_lines, decode, option_words, read_text, rename_includes, tidy, unquote,
-};
+use clkit_source::{Disk, code_lines, decode, option_words, read_text, rename_includes, unquote};
 
-use crate::objects::{Input, Program};
-
-/// The program's source strings as one text. `None` if it was not made from source.
-pub(super) fn text_of(program: &Program) -> Option<String> {
-    let Input::Source(strings) = &*program.input else { return None };
-    // Many programs count the NUL at the end of a string in its length.
-    let bytes = Vec::from_iter(strings.iter().flatten().copied().filter(|&byte| byte != 0));
-    tidy(&decode(&bytes))
-}
+use crate::objects::Program;
 
 pub(super) struct Sources<'a> {
     draft: &'a mut Draft,
@@ -55,7 +45,7 @@ impl<'a> Sources<'a> {
         let mut options = Vec::new();
         if let Some(build) = &program.build {
             let header = |(name, header): &(Vec<u8>, Rc<Program>)| {
-                Some((decode(name).to_string().into(), text_of(header)?))
+                Some((decode(name).to_string().into(), header.text()?))
             };
             search.given = build.headers.iter().rev().filter_map(header).collect();
             search.folders.push(build.working_folder.clone());

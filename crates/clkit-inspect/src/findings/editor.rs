@@ -4,6 +4,7 @@ use clkit_compile::EditorFormat;
 use clkit_host::message;
 use clkit_host::message::Message;
 use clkit_host::printable::printable;
+use clkit_sanitizer::Access;
 
 use super::Finding;
 use crate::places::Place;
@@ -12,13 +13,21 @@ impl Finding {
     /// One line for the finding, and a note for each further fact.
     pub(crate) fn for_editor(&self, format: EditorFormat) -> String {
         let text = |message: &Message| printable(&message.localized());
-        let own = position(self.host.as_deref(), format);
+        let host = position(self.host.as_deref(), format);
+        let own = self.accesses.first().map_or(host.clone(), |it| position_in_kernel(it, format));
         let (severity, id) = (self.severity.label(), self.id);
         let mut lines = format!("{own}: {severity}: {} [{id}]\n", text(&self.message));
         let repeats =
             (self.count > 1).then(|| message!("this happened {count} times", count = self.count));
         for note in repeats.iter().chain([&self.help]) {
             lines += &format!("{own}: note: {}\n", text(note));
+        }
+        for other in self.accesses.iter().skip(1) {
+            let note = message!("the other access is here: {action}", action = other.action);
+            lines += &format!("{}: note: {}\n", position_in_kernel(other, format), text(&note));
+        }
+        if !self.accesses.is_empty() {
+            lines += &format!("{host}: note: {}\n", text(&message!("launched here")));
         }
         for related in &self.related {
             let note = message!("{what} here", what = related.message);
@@ -35,5 +44,13 @@ fn position(place: Option<&Place>, format: EditorFormat) -> String {
         (Some((file, line)), EditorFormat::Gcc) => format!("{file}:{line}"),
         (Some((file, line)), EditorFormat::Msvc) => format!("{file}({line})"),
         (None, _) => place.short(),
+    }
+}
+
+fn position_in_kernel(access: &Access, format: EditorFormat) -> String {
+    let (file, line, column) = (printable(&access.file), access.line, access.column());
+    match format {
+        EditorFormat::Gcc => format!("{file}:{line}:{column}"),
+        EditorFormat::Msvc => format!("{file}({line},{column})"),
     }
 }

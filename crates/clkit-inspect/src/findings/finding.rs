@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use clkit_compile::Diagnostics;
 use clkit_host::message::Message;
-use clkit_sanitizer::Subject;
-use serde::Serialize;
+use clkit_sanitizer::{Access, Subject};
+use serde::{Serialize, Serializer};
 
 use crate::places::Place;
 use crate::units::Nanoseconds;
@@ -34,7 +34,8 @@ pub(crate) struct Finding {
     /// Other lines that play a part.
     pub(crate) related: Vec<Related>,
     /// Accesses inside kernels. No check of the host's calls has any.
-    pub(crate) accesses: [(); 0],
+    #[serde(serialize_with = "write_accesses")]
+    pub(crate) accesses: Vec<Access>,
     /// The compiler's errors, for a failed build.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) diagnostics: Option<Diagnostics>,
@@ -78,7 +79,7 @@ impl Finding {
             host,
             kernel,
             related,
-            accesses: [],
+            accesses: Vec::new(),
             diagnostics: None,
             at_stake,
         }
@@ -99,13 +100,30 @@ impl Finding {
             let paths = [place.file.clone(), place.module.clone(), address];
             paths.into_iter().flatten().map(|path| (path, place.line.map(|line| line as usize)))
         });
+        let places = places.chain(self.accesses.iter().flat_map(Access::places));
         let kernel = self.kernel.as_deref().map(str::to_owned);
         Subject { id: self.id.to_owned(), kernel, places: places.collect() }
     }
 
     /// Adds another line, if it is known.
     pub(crate) fn and(mut self, message: Message, host: Option<Rc<Place>>) -> Self {
-        self.related.extend(host.map(|host| Related { message, host }));
+        self.relate(message, host);
         self
     }
+
+    /// Like [`Self::and`].
+    pub(crate) fn relate(&mut self, message: Message, host: Option<Rc<Place>>) {
+        self.related.extend(host.map(|host| Related { message, host }));
+    }
+}
+
+/// Writes only the fields that scripts may depend on.
+fn write_accesses<S: Serializer>(accesses: &[Access], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(accesses.iter().map(|access| {
+        let Access { kernel, file, line, work_item, action, .. } = access;
+        serde_json::json!({
+            "kernel": kernel, "file": file, "line": line, "column": access.column(),
+            "work_item": work_item, "action": action,
+        })
+    }))
 }

@@ -13,6 +13,9 @@ use crate::places::Place;
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.accesses.is_empty() {
+            return self.write_in_kernel(f);
+        }
         let style = match self.severity {
             Severity::Error => BAD,
             Severity::Warning => WARNING,
@@ -43,15 +46,32 @@ impl fmt::Display for Finding {
 impl Finding {
     /// What follows the message and its place. The help is last.
     pub(crate) fn notes(&self) -> impl Iterator<Item = Message> {
-        let related = self.related.iter();
-        let related =
-            related.map(|it| message!("{what} at {place}", what = it.message, place = it.host));
         // Advice has its count in its message.
         let repeats = (self.count > 1 && self.at_stake.is_none())
             .then(|| message!("this happened {count} times", count = self.count));
         let at_stake = self.at_stake.map(|time| message!("time at stake: about {time}", time));
         let help = message!("help: {help}", help = self.help);
-        related.chain(repeats).chain(at_stake).chain([help])
+        self.related_notes().chain(repeats).chain(at_stake).chain([help])
+    }
+
+    fn related_notes(&self) -> impl Iterator<Item = Message> {
+        let related = self.related.iter();
+        related.map(|it| message!("{what} at {place}", what = it.message, place = it.host))
+    }
+
+    /// Shows the lines of the kernel. The host's line is only a note.
+    fn write_in_kernel(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let finding = clkit_sanitizer::Finding {
+            id: self.id.into(),
+            message: self.message.clone(),
+            help: self.help.clone(),
+            count: self.count,
+            accesses: self.accesses.clone(),
+            argument: None,
+        };
+        let launched = self.host.as_ref().map(|place| message!("launched at {place}", place));
+        let notes = Vec::from_iter(launched.into_iter().chain(self.related_notes()));
+        write!(f, "{}", finding.text(&notes))
     }
 }
 

@@ -42,7 +42,7 @@ impl Facts {
 }
 
 /// An integer of 4 or 8 bytes.
-pub(super) fn number_in(bytes: &[u8]) -> Option<u64> {
+pub(crate) fn number_in(bytes: &[u8]) -> Option<u64> {
     let narrow = || bytes.try_into().ok().map(|bytes| u32::from_ne_bytes(bytes).into());
     bytes.try_into().ok().map(u64::from_ne_bytes).or_else(narrow)
 }

@@ -18,6 +18,8 @@ pub(crate) struct Kernel {
     pub(crate) parameters: Vec<Parameter>,
     /// The last value that the driver accepted for each parameter.
     pub(crate) arguments: Vec<Option<Argument>>,
+    /// Whether `clSetKernelExecInfo` has told it of memory that is not an argument.
+    pub(crate) reaches_svm: bool,
     /// For each device, the properties that `OF_KERNEL_ON_DEVICE` in the layer's `facts.rs` lists.
     on_devices: Vec<(u64, Facts)>,
 }
@@ -55,6 +57,7 @@ impl Kernel {
             program: program.cloned(),
             parameters: (0..count).map(parameter).collect(),
             arguments: vec![None; count as usize],
+            reaches_svm: false,
             on_devices: devices.map(|device| (device, facts(device))).collect(),
         }
     }

@@ -11,6 +11,7 @@ use super::{Objects, Origin};
 
 #[derive(Debug)]
 pub(crate) struct Memory {
+    pub(crate) handle: u64,
     /// Its call's index tells it from other memory that had the same handle.
     pub(crate) created: Origin,
     pub(crate) context: u64,
@@ -46,6 +47,7 @@ impl Memory {
             }
         };
         Self {
+            handle: call.result,
             created,
             context: objects.context_of(call.subject()),
             flags: call.get(P::flags),

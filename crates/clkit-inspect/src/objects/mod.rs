@@ -11,9 +11,9 @@ mod table;
 mod typedefs;
 
 pub(crate) use device::Device;
-pub(crate) use facts::Facts;
+pub(crate) use facts::{Facts, number_in};
 pub(crate) use kernel::{Argument, Kernel};
 pub(crate) use memory::Memory;
-pub(crate) use program::{Input, Program};
+pub(crate) use program::{Build, Input, Program};
 pub(crate) use table::{Detail, Object, Objects, Origin};
 pub(crate) use typedefs::TYPE_SIZE_LIMIT;

@@ -4,21 +4,28 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use clkit_layer::format::channel::binary_hash;
 use clkit_layer::format::cl::*;
 use clkit_layer::format::{Function, Note, Parameter as P};
 use clkit_layer::read::Call;
+use clkit_source::{decode, tidy};
 use clkit_spec::types::DataType;
 
-use super::Objects;
 use super::facts::Facts;
 use super::typedefs::Typedefs;
+use super::{Objects, Origin};
 
 /// A build replaces this value, so a kernel keeps the program as it was when the kernel was made.
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
+    pub(crate) created: Origin,
     pub(crate) input: Rc<Input>,
+    /// The program that its binaries were read from, if that was in this process.
+    pub(crate) original: Option<Rc<Program>>,
     /// `None` before the first build, compile or link.
     pub(crate) build: Option<Build>,
+    /// Earlier builds that still hold for other devices, oldest first.
+    other_builds: Vec<Build>,
 }
 
 /// What a program was made from.
@@ -35,6 +42,8 @@ pub(crate) enum Input {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Build {
+    /// The devices that it is for. An empty list means all.
+    devices: Vec<u64>,
     pub(crate) options: Vec<u8>,
     pub(crate) working_folder: PathBuf,
     /// The headers that were given to `clCompileProgram`, with their names.
@@ -46,7 +55,7 @@ pub(crate) struct Build {
 }
 
 impl Program {
-    pub(super) fn new(call: &Call, objects: &Objects) -> Self {
+    pub(super) fn new(call: &Call, created: Origin, objects: &Objects) -> Self {
         let texts = |parameter| call.texts(parameter).map(<[u8]>::to_vec).collect();
         let input = match call.function {
             Function::clCreateProgramWithSource => Input::Source(texts(P::texts)),
@@ -56,7 +65,24 @@ impl Program {
             _ => Input::BuiltIn,
         };
         let build = call.function.is_build().then(|| Build::new(call, call.result, objects));
-        Self { input: Rc::new(input), build }
+        let binary = call.texts(P::binaries).next().filter(|_| !objects.binaries.is_empty());
+        let original = binary.and_then(|it| objects.binaries.get(&binary_hash(it))).cloned();
+        Self { created, input: Rc::new(input), original, build, other_builds: Vec::new() }
+    }
+
+    /// The source strings as one text. `None` if it was not made from source.
+    pub(crate) fn text(&self) -> Option<String> {
+        let Input::Source(strings) = &*self.input else { return None };
+        // Many programs count the NUL at the end of a string in its length.
+        let bytes = Vec::from_iter(strings.iter().flatten().copied().filter(|&byte| byte != 0));
+        tidy(&decode(&bytes))
+    }
+
+    /// The last build for this device. A binary may be loaded on another one, which gets any build.
+    pub(crate) fn build_for(&self, device: u64) -> Option<&Build> {
+        let mut builds = self.other_builds.iter().chain(&self.build);
+        let own = builds.rfind(|it| it.devices.is_empty() || it.devices.contains(&device));
+        own.or(self.build.as_ref())
     }
 
     /// The typedef or struct of this name, if the source leaves no doubt about it.
@@ -75,7 +101,13 @@ impl Program {
 
     /// This program after a call that has built or compiled it.
     pub(super) fn built_by(&self, call: &Call, objects: &Objects) -> Self {
-        Self { input: self.input.clone(), build: Some(Build::new(call, call.subject(), objects)) }
+        let mut program = self.clone();
+        let build = Build::new(call, call.subject(), objects);
+        program.other_builds.extend(program.build.take());
+        program
+            .other_builds
+            .retain(|old| !build.devices.is_empty() && old.devices != build.devices);
+        Self { build: Some(build), ..program }
     }
 }
 
@@ -95,6 +127,7 @@ impl Build {
             _ => None,
         });
         Self {
+            devices: call.list(P::devices).to_vec(),
             working_folder: working_folder.unwrap_or_default(),
             options: call.bytes(P::options).to_vec(),
             headers: names.zip(programs(call, P::headers, objects)).collect(),

@@ -55,6 +55,8 @@ pub(crate) struct Queue {
 pub(crate) struct Objects {
     by_handle: FxHashMap<u64, Object>,
     devices: FxHashMap<u64, Rc<Device>>,
+    /// The program of each binary that was read, by its hash. Only checks of kernels have these.
+    pub(super) binaries: FxHashMap<u64, Rc<Program>>,
 }
 
 macro_rules! getters {
@@ -129,6 +131,10 @@ impl Objects {
             (clBuildProgram | clCompileProgram, _) => self.build(call),
             _ if !call.succeeded() => {}
             (clSetKernelArg | clSetKernelArgSVMPointer, _) => self.set_argument(call, origin),
+            (clSetKernelExecInfo, _) => {
+                self.kernel_mut(call.subject()).into_iter().for_each(|it| it.reaches_svm = true);
+            }
+            (clGetProgramInfo, _) => self.remember_binaries(call),
             (clCreateKernelsInProgram, _) => {
                 for &kernel in call.list(P::kernels) {
                     self.add(call, kernel, Kind::Kernel, origin.clone());
@@ -149,7 +155,7 @@ impl Objects {
             Kind::Context => Detail::Context(self.add_devices(call)),
             Kind::Queue => Detail::Queue(self.new_queue(call)),
             Kind::Memory => Detail::Memory(Rc::new(Memory::new(call, created.clone(), self))),
-            Kind::Program => Detail::Program(Rc::new(Program::new(call, self))),
+            Kind::Program => Detail::Program(Rc::new(Program::new(call, created.clone(), self))),
             Kind::Kernel => Detail::Kernel(Box::new(Kernel::new(call, handle, self))),
             _ => Detail::None,
         };
@@ -187,10 +193,26 @@ impl Objects {
     fn set_argument(&mut self, call: &Call, origin: Origin) {
         let handle = Argument::handle_in(call.bytes(P::value));
         let memory = handle.and_then(|handle| self.memory(handle)).cloned();
-        if let Some(Detail::Kernel(kernel)) =
-            self.by_handle.get_mut(&call.subject()).map(|object| &mut object.detail)
-        {
+        if let Some(kernel) = self.kernel_mut(call.subject()) {
             kernel.set_argument(call, origin, memory);
+        }
+    }
+
+    #[inline]
+    fn kernel_mut(&mut self, handle: u64) -> Option<&mut Kernel> {
+        match &mut self.by_handle.get_mut(&handle)?.detail {
+            Detail::Kernel(kernel) => Some(kernel),
+            _ => None,
+        }
+    }
+
+    fn remember_binaries(&mut self, call: &Call) {
+        for note in &call.notes {
+            if let (Note::Binaries { hashes }, Some(program)) = (note, self.program(call.subject()))
+            {
+                let program = program.original.as_ref().unwrap_or(program).clone();
+                self.binaries.extend(hashes.iter().map(|&hash| (hash, program.clone())));
+            }
         }
     }
 }

@@ -17,3 +17,17 @@ pub enum Check {
     /// Barriers that only some work-items reach
     Barriers,
 }
+
+impl Check {
+    /// The sanitizer's check, unless this one is of the host's calls.
+    pub(super) fn in_kernels(self) -> Option<clkit_sanitizer::Check> {
+        use clkit_sanitizer::Check::*;
+        match self {
+            Self::Api => None,
+            Self::Bounds => Some(Bounds),
+            Self::Races => Some(Races),
+            Self::Uninit => Some(Uninit),
+            Self::Barriers => Some(Barriers),
+        }
+    }
+}

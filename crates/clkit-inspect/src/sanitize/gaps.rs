@@ -11,20 +11,11 @@ use clkit_layer::format::{Function, Note, Parameter as P};
 use clkit_layer::read::Call;
 use serde::Serialize;
 
-use super::Check;
 use crate::findings::Findings;
 use crate::replay::{Observer, Process};
-use crate::summary::Summary;
 
 /// A sentence lists this many names.
 const MOST_NAMES: usize = 8;
-
-/// A launched kernel whose code was not checked.
-#[derive(Debug, Serialize)]
-pub(super) struct Unchecked {
-    pub(super) kernel: Rc<str>,
-    pub(super) reason: Message,
-}
 
 /// Something in the host's calls that was not checked.
 #[derive(Debug, Serialize)]
@@ -41,17 +32,6 @@ pub(super) struct Gaps {
     undescribed_kernels: BTreeSet<Rc<str>>,
     kernels_with_typedefs: BTreeSet<Rc<str>>,
     unwatched_transfers: BTreeSet<Rc<str>>,
-}
-
-pub(super) fn unchecked_kernels(summary: &Summary, checks: &[Check]) -> Vec<Unchecked> {
-    if checks.iter().all(|&check| check == Check::Api) {
-        return Vec::new();
-    }
-    let reason = message!(
-        "this clkit has no checks inside kernels, but `clkit run --sanitize` checks one launch on a simulator"
-    );
-    let kernels = summary.kernels.iter().map(|row| row.name.clone());
-    kernels.map(|kernel| Unchecked { kernel, reason: reason.clone() }).collect()
 }
 
 /// The first few names, and the number of the others.

@@ -1,16 +1,18 @@
 //! The report of `clkit sanitize`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use clkit_compile::EditorFormat;
 use clkit_host::message::{Message, separated};
 use clkit_host::output::Report;
-use clkit_host::printable::printable;
+use clkit_host::printable::{printable, printable_lines};
 use clkit_host::{counted, message, say};
 use serde::Serialize;
 
 use super::Check;
-use super::gaps::{Gap, Unchecked, some_of};
+use super::gaps::{Gap, some_of};
+use super::kernels::{Coverage, Unchecked};
 use crate::findings::Severity;
 use crate::report::{Common, ProgramReport};
 
@@ -20,7 +22,8 @@ pub(super) struct SanitizeReport {
     pub(super) common: Common,
     /// The checks that were asked for.
     pub(super) checks: Vec<Check>,
-    pub(super) unchecked: Vec<Unchecked>,
+    #[serde(flatten)]
+    pub(super) coverage: Coverage,
     pub(super) gaps: Vec<Gap>,
     /// How many findings were left out.
     pub(super) suppressed: usize,
@@ -38,19 +41,30 @@ impl SanitizeReport {
     }
 
     fn is_denied(&self) -> bool {
-        self.denies_unchecked && !self.unchecked.is_empty()
+        self.denies_unchecked && !self.coverage.unchecked.is_empty()
+    }
+
+    /// Writes one sentence for all kernels that have the same reason.
+    fn write_unchecked(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut rest = Vec::from_iter(&self.coverage.unchecked);
+        while let Some(&Unchecked { reason, check, .. }) = rest.first() {
+            let same = rest
+                .extract_if(.., |it| it.reason == *reason && it.check.is_some() == check.is_some());
+            let names = some_of(BTreeSet::from_iter(same.map(|it| &it.kernel)).into_iter());
+            let reason = reason.clone().capitalized();
+            let sentence = match check {
+                None => message!("Not checked: the code of {names}. {reason}.", names, reason),
+                Some(_) => {
+                    message!("Not fully checked: the code of {names}. {reason}.", names, reason)
+                }
+            };
+            writeln!(f, "{}", printable_lines(&sentence.localized()))?;
+        }
+        Ok(())
     }
 
     fn write_gaps(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for kernels in self.unchecked.chunk_by(|one, next| one.reason == next.reason) {
-            let names = some_of(kernels.iter().map(|it| &it.kernel));
-            say!(
-                f,
-                "Not checked: the code of {names}. {reason}.",
-                names,
-                reason = kernels[0].reason.clone().capitalized()
-            )?;
-        }
+        self.write_unchecked(f)?;
         for gap in &self.gaps {
             writeln!(
                 f,
@@ -79,17 +93,32 @@ impl SanitizeReport {
             counted!(self.count(Severity::Note), "{count} note", "{count} notes"),
         ];
         let found = separated(severities, ", ");
-        let unchecked = self.unchecked.len();
+        let Coverage { checked_launches, unchecked } = &self.coverage;
+        let kernels = |has_gap: bool| {
+            let entries = unchecked.iter().filter(|it| it.check.is_some() == has_gap);
+            BTreeSet::from_iter(entries.map(|it| &it.kernel))
+        };
+        let (unchecked, partly) = (kernels(false).len(), (&kernels(true) - &kernels(false)).len());
         let parts = [
             Some(match self.checks.contains(&Check::Api) {
                 true => {
                     counted!(calls, "{found} in {count} call", "{found} in {count} calls", found)
                 }
-                false => message!("the calls were not checked"),
+                false => message!("{found}; the calls were not checked", found),
+            }),
+            (*checked_launches > 0).then(|| {
+                counted!(*checked_launches, "{count} launch checked", "{count} launches checked")
             }),
             (self.suppressed > 0).then(|| message!("{count} suppressed", count = self.suppressed)),
             (unchecked > 0).then(|| {
                 counted!(unchecked, "{count} kernel not checked", "{count} kernels not checked")
+            }),
+            (partly > 0).then(|| {
+                counted!(
+                    partly,
+                    "{count} kernel not fully checked",
+                    "{count} kernels not fully checked"
+                )
             }),
             self.is_denied().then(|| message!("--deny-unchecked makes that a failure")),
         ];

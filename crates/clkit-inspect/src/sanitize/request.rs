@@ -1,4 +1,4 @@
-//! Runs the program, and checks its calls.
+//! Runs the program, and checks its calls and its kernels.
 
 use std::path::Path;
 
@@ -9,7 +9,8 @@ use clkit_sanitizer::Suppressions;
 
 use super::Check;
 use super::failures::Failures;
-use super::gaps::{Gaps, unchecked_kernels};
+use super::gaps::Gaps;
+use super::kernels::{self, Verdicts};
 use super::leaks::Leaks;
 use super::ordering::{self, Ordering};
 use super::report::SanitizeReport;
@@ -45,9 +46,16 @@ impl Request<'_> {
         let suppressions = self.suppress.map(Suppressions::read).transpose()?.unwrap_or_default();
         let checks_calls = self.checks.contains(&Check::Api);
         let mode = if checks_calls { variables::CHECK_CALLS } else { "none" };
-        let recording = self.program.record(&[(variables::SANITIZE, mode.as_ref())], warnings)?;
+        let in_kernels = Vec::from_iter(self.checks.iter().filter_map(|check| check.in_kernels()));
+        let prepare = |records: &Path, command: &mut _| match in_kernels.is_empty() {
+            true => Ok(()),
+            false => kernels::start(&in_kernels, records, command),
+        };
+        let plan = [(variables::SANITIZE, mode.as_ref())];
+        let recording = self.program.record(&plan, prepare, warnings)?;
 
         let (mut counter, mut gaps) = (Counter::new(false), Gaps::default());
+        let mut verdicts = Verdicts::default();
         let mut api_checks: Vec<Box<dyn Observer>> = vec![
             Box::new(Failures::new(recording.ending.exit_status())),
             Box::new(Values::default()),
@@ -60,6 +68,9 @@ impl Request<'_> {
             observers.push(&mut gaps);
             observers.extend(api_checks.iter_mut().map(|it| it.as_mut() as &mut dyn Observer));
         }
+        if !in_kernels.is_empty() {
+            observers.push(&mut verdicts);
+        }
         let mut findings = Findings::default();
         replay(&recording, &mut observers, &mut findings)?;
 
@@ -68,9 +79,10 @@ impl Request<'_> {
         let subjects: Vec<_> = findings.iter().map(Finding::subject).collect();
         let unused_suppressions = suppressions.unused(&subjects);
         let suppressed = findings.extract_if(.., |it| suppressions.hides(&it.subject())).count();
+        let findings = kernels::merge_launches(findings);
         Ok(SanitizeReport {
             checks: self.checks.to_vec(),
-            unchecked: unchecked_kernels(&summary, self.checks),
+            coverage: verdicts.coverage,
             gaps: gaps.finish(),
             suppressed,
             unused_suppressions,

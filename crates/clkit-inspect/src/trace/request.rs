@@ -39,7 +39,7 @@ impl Request<'_> {
     fn trace(&self, warnings: &mut Vec<Failure>) -> Result<TraceReport, Failure> {
         let plan = self.capture.map(|it| it.prepare()).transpose()?.unwrap_or_default();
         let plan = Vec::from_iter(plan.iter().map(|(name, value)| (*name, &**value)));
-        let recording = self.program.record(&plan, warnings)?;
+        let recording = self.program.record(&plan, |_, _| Ok(()), warnings)?;
 
         let (mut counter, mut activities) = (Counter::new(true), Activities::default());
         let mut finder = self.capture.map(LaunchFinder::new);

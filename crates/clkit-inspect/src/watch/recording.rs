@@ -48,9 +48,11 @@ pub(crate) struct Recording {
 
 impl Program<'_> {
     /// Runs the program to its end. `plan` has the variables that tell the layer what to do.
+    /// `prepare` gets the folder of the records before the program starts. Its failure is a warning.
     pub(crate) fn record(
         &self,
         plan: &[(&str, &OsStr)],
+        prepare: impl FnOnce(&Path, &mut Command) -> Result<(), Failure>,
         warnings: &mut Vec<Failure>,
     ) -> Result<Recording, Failure> {
         // A name that cannot be found is reported when it cannot be run.
@@ -66,6 +68,7 @@ impl Program<'_> {
         read::prepare(&records).map_err(unwritable)?;
         let mut command = self.command_with(plan, &records);
         device::choose(&mut command, self.settings, &records, warnings)?;
+        warnings.extend(prepare(&records, &mut command).err());
         let layer = Layer::unpack()?;
         let mut attachment =
             system::Attachment::new(&mut command, &executable, &layer, self.settings);

@@ -2,9 +2,12 @@
 
 use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_long, c_void};
 use std::fs::File;
+use std::io::{Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::{env, io, path, ptr, slice};
 
 const RTLD_LAZY: c_int = 1;
@@ -14,6 +17,7 @@ const EFBIG: i32 = 27;
 const PT_LOAD: u32 = 1;
 const PROT_READ_WRITE: c_int = 3;
 const MAP_SHARED: c_int = 1;
+const MSG_NOSIGNAL: c_int = 0x4000;
 
 /// The start of `struct dl_phdr_info`.
 #[derive(Clone, Copy)]
@@ -58,6 +62,7 @@ unsafe extern "C" {
         search: &mut Search,
     ) -> c_int;
     fn getrlimit64(resource: c_int, limits: *mut [u64; 2]) -> c_int;
+    fn send(socket: c_int, bytes: *const u8, length: usize, flags: c_int) -> isize;
     fn backtrace(addresses: *mut usize, capacity: c_int) -> c_int;
     fn mmap(
         at: *mut u8,
@@ -99,6 +104,36 @@ impl Library {
             unsafe { dlerror() };
         }
         (!address.is_null()).then_some(address as usize)
+    }
+}
+
+/// A socket whose writes raise no `SIGPIPE`, which would kill the program if the command has gone.
+struct Connection(UnixStream);
+
+pub(crate) fn connect(address: &Path) -> io::Result<impl Read + Write + use<>> {
+    loop {
+        match UnixStream::connect(address) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            socket => return socket.map(Connection),
+        }
+    }
+}
+
+impl Read for Connection {
+    fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
+        self.0.read(room)
+    }
+}
+
+impl Write for Connection {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // SAFETY: the socket is open, and there are this many bytes.
+        let sent = unsafe { send(self.0.as_raw_fd(), bytes.as_ptr(), bytes.len(), MSG_NOSIGNAL) };
+        usize::try_from(sent).map_err(|_| io::Error::last_os_error())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -5,7 +5,8 @@ use std::fs::File;
 use std::os::windows::ffi::OsStrExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::path::Path;
-use std::{io, ptr};
+use std::time::Duration;
+use std::{io, ptr, thread};
 
 type Handle = *mut c_void;
 
@@ -15,6 +16,7 @@ const MODULE_UNCHANGED_REFCOUNT: u32 = 2;
 const MODULE_FROM_ADDRESS: u32 = 4;
 const PAGE_READWRITE: u32 = 4;
 const FILE_MAP_WRITE: u32 = 2;
+const ERROR_PIPE_BUSY: i32 = 231;
 
 #[link(name = "kernel32")]
 unsafe extern "system" {
@@ -66,6 +68,18 @@ impl Library {
         let name = CString::new(name).ok()?;
         // SAFETY: the library is loaded, and the name is a C string.
         Some(unsafe { GetProcAddress(self.0, name.as_ptr()) }).filter(|&address| address != 0)
+    }
+}
+
+/// The pipe is busy between one connection and the command's next instance of it.
+pub(crate) fn connect(address: &Path) -> io::Result<File> {
+    loop {
+        match File::options().read(true).write(true).open(address) {
+            Err(error) if error.raw_os_error() == Some(ERROR_PIPE_BUSY) => {
+                thread::sleep(Duration::from_millis(1));
+            }
+            pipe => return pipe,
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 //! The command carries its own library and deletes the records, so the format needs no version.
 
 pub mod capture;
+pub mod channel;
 mod encoding;
 pub mod files;
 #[macro_use]

@@ -137,6 +137,18 @@ record! {
             /// The process's working folder at the build.
             folder: String,
         },
+        /// What the command has found out about a launch. In the records, it survives a crash.
+        Verdict {
+            /// Only the command understands these bytes.
+            verdict: Vec<u8>,
+        },
+        /// The call is made in an event's callback, so the command was not asked about it.
+        InCallback {},
+        /// The call has given the program its binaries.
+        Binaries {
+            /// The [`binary_hash`](super::channel::binary_hash) of each.
+            hashes: Vec<u64>,
+        },
         /// A hash of all host memory that a transfer moved. Only a sample of transfers has one.
         Hash {
             /// Equal content has an equal value.

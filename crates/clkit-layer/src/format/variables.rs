@@ -6,6 +6,8 @@ pub const RECORDS: &str = "CLKIT_LAYER_RECORDS";
 pub const SANITIZE: &str = "CLKIT_LAYER_SANITIZE";
 /// The value of [`SANITIZE`] that makes the library check calls. With any other, it only records them.
 pub const CHECK_CALLS: &str = "api";
+/// Set if the command checks kernels. The library then asks it about each launch.
+pub const KERNELS: &str = "CLKIT_LAYER_KERNELS";
 /// The loader that gets the calls while the library stands in for it.
 pub const LOADER: &str = "CLKIT_LAYER_LOADER";
 /// A copy of `OPENCL_LAYERS`, which ocl-icd damages as it reads it.
@@ -19,4 +21,4 @@ pub const DEVICE: &str = "CLKIT_LAYER_DEVICE";
 pub const CAPTURE: &str = "CLKIT_LAYER_CAPTURE";
 
 /// All of the variables.
-pub const ALL: &[&str] = &[RECORDS, SANITIZE, LOADER, LAYERS, DRIVER, DEVICE, CAPTURE];
+pub const ALL: &[&str] = &[RECORDS, SANITIZE, KERNELS, LOADER, LAYERS, DRIVER, DEVICE, CAPTURE];

@@ -1,7 +1,7 @@
 //! Finds each process's stream, and joins its two files.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::mem::offset_of;
 use std::path::{Path, PathBuf};
 
@@ -18,9 +18,7 @@ pub struct Stream {
     pub has_exited: bool,
     /// The size of the records in bytes.
     pub length: u64,
-    blocks: PathBuf,
-    /// What follows the blocks.
-    tail: Vec<u8>,
+    tail: PathBuf,
 }
 
 /// Makes an empty folder ready for records.
@@ -31,8 +29,7 @@ pub fn prepare(folder: &Path) -> io::Result<()> {
 /// Fails with the error of a process that could not write all of its records.
 pub fn check_written(folder: &Path) -> io::Result<()> {
     for tail in tails_in(folder)? {
-        let mut header = Vec::new();
-        File::open(tail)?.take(size_of::<TailHeader>() as u64).read_to_end(&mut header)?;
+        let header = header_of(&tail)?;
         let failure = header.get(offset_of!(TailHeader, failure)..).and_then(<[u8]>::first_chunk);
         if let Some(code @ 1..) = failure.map(|&bytes| i32::from_ne_bytes(bytes)) {
             return Err(io::Error::from_raw_os_error(code));
@@ -66,36 +63,83 @@ fn tails_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 impl Stream {
-    /// Returns `None` if the process was killed before its first record.
-    fn open(path: &Path) -> io::Result<Option<Self>> {
-        let content = fs::read(path)?;
-        let Some((header, block)) = content.split_at_checked(size_of::<TailHeader>()) else {
-            return Ok(None);
-        };
-        let length = header.first_chunk().map_or(0, |&bytes| u64::from_ne_bytes(bytes));
-        if length == 0 {
+    /// Opens the stream with this tail file. Returns `None` if it has no record.
+    pub fn open(tail: &Path) -> io::Result<Option<Self>> {
+        let header = header_of(tail)?;
+        let length = length_in(&header);
+        if length == 0 || header.len() < size_of::<TailHeader>() {
             return Ok(None);
         }
-        // The blocks may end in the middle of a block or of a record, if the process was killed.
-        let blocks = path.with_extension(BLOCKS);
-        let in_blocks = blocks.metadata()?.len().min(length);
-        let start = (in_blocks % BLOCK_SIZE as u64) as usize;
-        let tail = block.get(start..start.saturating_add((length - in_blocks) as usize));
-        let tail = tail.ok_or(io::ErrorKind::InvalidData)?.to_vec();
-        let (process, _) = Reader::start(joined(&blocks, length, &tail)?)?;
+        let (process, _) = Reader::start(Input::new(tail, length)?)?;
         let has_exited = header[offset_of!(TailHeader, has_exited)] != 0;
-        Ok(Some(Self { process, has_exited, length, blocks, tail }))
+        Ok(Some(Self { process, has_exited, length, tail: tail.into() }))
     }
 
     /// Starts to read the records. This can be done more than once.
-    pub fn read(&self) -> io::Result<Reader<'_>> {
-        Ok(Reader::start(joined(&self.blocks, self.length, &self.tail)?)?.1)
+    pub fn read(&self) -> io::Result<Reader> {
+        Ok(Reader::start(Input::new(&self.tail, self.length)?)?.1)
+    }
+
+    /// Like [`Self::read`], but the reader also gets the records that the process adds later.
+    pub fn follow(&self) -> io::Result<Reader> {
+        Ok(Reader::start(Input::new(&self.tail, u64::MAX)?)?.1)
     }
 }
 
-pub(super) type Input<'a> = BufReader<io::Chain<io::Take<File>, Cursor<&'a [u8]>>>;
+/// The two files of a stream as one. The process may still be writing them.
+#[derive(Debug)]
+pub(super) struct Input {
+    tail: File,
+    blocks: File,
+    position: u64,
+    limit: u64,
+}
 
-fn joined<'a>(blocks: &Path, length: u64, tail: &'a [u8]) -> io::Result<Input<'a>> {
-    let blocks = File::open(blocks)?.take(length - tail.len() as u64);
-    Ok(BufReader::with_capacity(BLOCK_SIZE, blocks.chain(Cursor::new(tail))))
+impl Input {
+    fn new(tail: &Path, limit: u64) -> io::Result<BufReader<Self>> {
+        let (tail, blocks) = (File::open(tail)?, File::open(tail.with_extension(BLOCKS))?);
+        Ok(BufReader::with_capacity(BLOCK_SIZE, Self { tail, blocks, position: 0, limit }))
+    }
+
+    /// A read of a file is not atomic, so a length counts only if it is read twice.
+    fn length(&self) -> io::Result<u64> {
+        let (mut first, mut second) = ([0; 8], [1; 8]);
+        while first != second {
+            read_at(&self.tail, 0, &mut first)?;
+            read_at(&self.tail, 0, &mut second)?;
+        }
+        Ok(length_in(&first))
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
+        let left = self.length()?.min(self.limit).saturating_sub(self.position);
+        let start = (self.position % BLOCK_SIZE as u64) as usize;
+        let count = left.min(room.len().min(BLOCK_SIZE - start) as u64);
+        let room = &mut room[..count as usize];
+        // The process uses its tail again only after it has saved it. So the tail is read first, and
+        // what it gave is right unless the blocks have those bytes by now.
+        read_at(&self.tail, (size_of::<TailHeader>() + start) as u64, room)?;
+        let saved = self.blocks.metadata()?.len().saturating_sub(self.position).min(count);
+        read_at(&self.blocks, self.position, &mut room[..saved as usize])?;
+        self.position += count;
+        Ok(room.len())
+    }
+}
+
+fn read_at(mut file: &File, offset: u64, room: &mut [u8]) -> io::Result<()> {
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(room)
+}
+
+/// It is too short if the process was killed as it made the file.
+fn header_of(tail: &Path) -> io::Result<Vec<u8>> {
+    let mut header = Vec::new();
+    File::open(tail)?.take(size_of::<TailHeader>() as u64).read_to_end(&mut header)?;
+    Ok(header)
+}
+
+fn length_in(header: &[u8]) -> u64 {
+    header.first_chunk().map_or(0, |&bytes| u64::from_ne_bytes(bytes))
 }

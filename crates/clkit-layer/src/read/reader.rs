@@ -1,6 +1,6 @@
 //! Reads a stream's records in order, and pairs each return with its call.
 
-use std::io;
+use std::io::{self, BufReader};
 
 use super::Call;
 use super::folder::Input;
@@ -22,8 +22,8 @@ pub enum Record<'a> {
 /// Reads one stream. Its memory does not grow with the number of calls.
 #[derive(Debug)]
 #[allow(clippy::vec_box, reason = "a call is large, and moves between the lists")]
-pub struct Reader<'a> {
-    decoder: Decoder<Input<'a>>,
+pub struct Reader {
+    decoder: Decoder<BufReader<Input>>,
     time: u64,
     thread: u64,
     calls: u64,
@@ -34,15 +34,15 @@ pub struct Reader<'a> {
     spare: Vec<Box<Call>>,
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn start(input: Input<'a>) -> io::Result<(Process, Self)> {
+impl Reader {
+    pub(super) fn start(input: BufReader<Input>) -> io::Result<(Process, Self)> {
         let mut decoder = Decoder::new(input);
         let process = Process::decode(&mut decoder)?;
         let (notes, open, spare) = Default::default();
         Ok((process, Self { decoder, time: 0, thread: 0, calls: 0, notes, open, spare }))
     }
 
-    /// The next record, or `None` at the end.
+    /// The next record, or `None` at the present end.
     pub fn next_record(&mut self) -> io::Result<Option<Record<'_>>> {
         let mut stack = None;
         while !self.decoder.is_at_end()? {

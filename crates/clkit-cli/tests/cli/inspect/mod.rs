@@ -5,6 +5,7 @@ mod calls;
 mod getting_in;
 mod hiding;
 mod host;
+mod kernels;
 mod ordering;
 mod other_layer;
 mod page;

@@ -6,13 +6,17 @@ use serde_json::Value;
 
 use super::Host;
 
-/// The samples are reports about this program.
+/// The samples are reports about a program like this one.
 const PROGRAM: &str = "static float x[1000];
     cl_mem buffer = BUFFER(sizeof x);
     cl_kernel scale = scale_of(buffer, 2);
     for (int i = 0; i < 3; i++) WRITE(buffer, sizeof x, x);
     LAUNCH(scale, 1000);
-    READ(buffer, 2 * sizeof x, x);";
+    READ(buffer, 2 * sizeof x, x);
+    // This launch is not checked.
+    cl_event gate = clCreateUserEvent(context, NULL);
+    clEnqueueTask(queue, scale, 1, &gate, NULL);
+    clSetUserEventStatus(gate, CL_COMPLETE);";
 
 /// Whether `now` has all that `stored` has. Each stored row must be like some row of today's list.
 fn covers(now: &Value, stored: &Value) -> bool {

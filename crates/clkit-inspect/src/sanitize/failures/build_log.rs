@@ -1,20 +1,12 @@
-//! Shows the log of a failed build at the user's files. The driver saw only their text.
-
-use std::path::{Path, PathBuf};
+//! Shows the log of a failed build at the user's files.
 
 use clkit_compile::{Diagnostics, diagnose_logs};
 use clkit_layer::format::Process;
-use clkit_source::{Disk, Source, decode, read_text};
-use walkdir::{DirEntry, WalkDir};
+use clkit_source::decode;
 
 use crate::objects::{Input, Program};
 use crate::places::Place;
-
-/// The limits keep the search short in a large project, and in a home folder.
-const MOST_LEVELS: usize = 3;
-const MOST_ENTRIES: usize = 5000;
-const LARGEST_FILE: u64 = 4 << 20;
-const EXTENSIONS: [&str; 7] = ["cl", "clh", "clcpp", "ocl", "opencl", "kernel", "txt"];
+use crate::sanitize::source_files;
 
 /// `None` if the driver gave no log. `host` is the line that asked for the build.
 pub(super) fn diagnostics(
@@ -31,41 +23,5 @@ pub(super) fn diagnostics(
         Input::Source(strings) => decode(&strings.concat()).replace("\r\n", "\n").replace('\0', ""),
         _ => String::new(),
     };
-    let host_file =
-        host.and_then(|place| Some(Path::new(&process.folder).join(place.file.as_ref()?)));
-    let copies = candidates(host_file, process).filter_map(|path| {
-        let content = read_text(&path, &Disk).ok()?;
-        let place = Place { file: Some(path.to_string_lossy().into()), ..Place::default() };
-        Source::is_copied_from(&text, &content).then_some((place.relative_file()?, content))
-    });
-    Some(diagnose_logs(&Source::as_given(&text, &Vec::from_iter(copies)), &logs))
-}
-
-/// The files that may hold the source, likeliest first. A build folder often has copies of them.
-fn candidates(host_file: Option<PathBuf>, process: &Process) -> impl Iterator<Item = PathBuf> {
-    let beside_executable = Path::new(&process.executable).ancestors().skip(1).take(2);
-    let mut folders =
-        Vec::from_iter(host_file.as_deref().and_then(Path::parent).map(Path::to_owned));
-    for folder in [Path::new(&process.folder)].into_iter().chain(beside_executable) {
-        if !folders.iter().any(|known| known == folder) && folder != std::env::temp_dir() {
-            folders.push(folder.into());
-        }
-    }
-    let kernel_files = folders.into_iter().flat_map(kernel_files_in);
-    kernel_files.chain(host_file.filter(|file| file.is_file()))
-}
-
-fn kernel_files_in(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
-    let is_shown = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_kernel = |path: &PathBuf| {
-        let extension = path.extension().unwrap_or_default();
-        EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-            && path.metadata().is_ok_and(|it| it.is_file() && it.len() <= LARGEST_FILE)
-    };
-    let entries = (1..=MOST_LEVELS).flat_map(move |depth| {
-        let walk = WalkDir::new(&folder).max_depth(depth).sort_by_file_name().into_iter();
-        let shown = walk.filter_entry(move |entry| entry.depth() == 0 || is_shown(entry));
-        shown.flatten().filter(move |entry| entry.depth() == depth)
-    });
-    entries.take(MOST_ENTRIES).map(DirEntry::into_path).filter(is_kernel)
+    Some(diagnose_logs(&source_files::find(&text, host, process), &logs))
 }

@@ -15,7 +15,7 @@ use crate::objects::{Kernel, Memory, Origin};
 use crate::replay::Process;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Effect {
+pub(in crate::sanitize) enum Effect {
     Reads,
     /// A kernel has a pointer that is not `const`. Many such pointers are only read.
     MayWrite,
@@ -32,21 +32,21 @@ pub(super) enum Extent {
 }
 
 #[derive(Clone)]
-pub(super) struct Access {
+pub(in crate::sanitize) struct Access {
     pub(super) by: Origin,
     /// The kernel, and the index of its argument.
     pub(super) argument: Option<(Rc<str>, u32)>,
-    pub(super) memory: Rc<Memory>,
+    pub(in crate::sanitize) memory: Rc<Memory>,
     /// The index of the call that created the memory's root.
     pub(super) root: u64,
     /// Bytes of that root.
-    pub(super) region: Region,
+    pub(in crate::sanitize) region: Region,
     pub(super) extent: Extent,
-    pub(super) effect: Effect,
+    pub(in crate::sanitize) effect: Effect,
 }
 
 /// The accesses of a command that has been enqueued. An unmap does not name its bytes, so it has none.
-pub(super) fn of(call: &Call, process: &Process<'_>) -> Vec<Access> {
+pub(in crate::sanitize) fn of(call: &Call, process: &Process<'_>) -> Vec<Access> {
     use {Effect::*, Function::*};
     let by = Origin::of(call, process.place_of(call));
     let only = if call.get(P::image) == 0 { &BUFFER } else { &IMAGE };

@@ -24,11 +24,12 @@ mod region;
 use clkit_layer::format::Note;
 use clkit_layer::read::Call;
 
+pub(super) use self::access::{Access, Effect, of as accesses_of};
 use self::conflicts::Conflicts;
 use self::host_memory::HostMemory;
 use self::mappings::Mappings;
 pub(super) use self::mappings::remove_explained_failures;
-use self::order::Order;
+pub(super) use self::order::Order;
 use crate::findings::Findings;
 use crate::replay::{Observer, Process};
 

@@ -30,17 +30,17 @@ struct Queue {
 }
 
 /// A command that has just been enqueued.
-pub(super) struct Command {
+pub(in crate::sanitize) struct Command {
     pub(super) number: u64,
     pub(super) queue: u64,
     pub(super) earlier: CommandSet,
     /// Whether `earlier` is complete. It is not if the command waits for an open user event, since
     /// the host may wait for anything before it sets that.
-    pub(super) is_order_known: bool,
+    pub(in crate::sanitize) is_order_known: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Order {
+pub(in crate::sanitize) struct Order {
     commands: u64,
     /// The commands that the host knows to have ended.
     host: CommandSet,
@@ -65,7 +65,7 @@ impl Order {
     }
 
     /// Some calls take effect before they return, in a callback or in another thread.
-    pub(super) fn enter(&mut self, call: &Call) {
+    pub(in crate::sanitize) fn enter(&mut self, call: &Call) {
         use Function::*;
         let subject = call.subject();
         match call.function {
@@ -92,7 +92,7 @@ impl Order {
     }
 
     /// Returns the command that the call has enqueued.
-    pub(super) fn leave(&mut self, call: &Call, objects: &Objects) -> Option<Command> {
+    pub(in crate::sanitize) fn leave(&mut self, call: &Call, objects: &Objects) -> Option<Command> {
         use Function::*;
         let subject = call.subject();
         match call.function {
@@ -124,8 +124,18 @@ impl Order {
         None
     }
 
-    fn enqueue(&mut self, call: &Call) -> Command {
-        use Function::*;
+    /// Whether a marker with this call's queue and wait list may wait for something that the host
+    /// does later.
+    pub(in crate::sanitize) fn may_wait_for_host(&self, call: &Call) -> bool {
+        self.is_gated(&self.past_of(call, true))
+    }
+
+    fn is_gated(&self, past: &Past) -> bool {
+        self.has_semaphores || self.gate_indices.first().is_some_and(|&it| it <= past.last_gate)
+    }
+
+    /// What ends before the call's command starts. A marker with no wait list waits for its queue.
+    fn past_of(&self, call: &Call, is_marker: bool) -> Past {
         let mut past = Past { commands: self.host, last_gate: 0 };
         let wait_list = call.list(P::wait_list).iter().chain(call.list(P::events));
         for event in wait_list.clone() {
@@ -135,14 +145,21 @@ impl Order {
                 (None, gate) => past.last_gate = past.last_gate.max(*gate.unwrap_or(&call.index)),
             }
         }
+        if let Some(queue) = self.queues.get(&call.subject()) {
+            let waits_for_all = !queue.is_out_of_order || (is_marker && wait_list.count() == 0);
+            past.add(if waits_for_all { &queue.end } else { &queue.barrier });
+        }
+        past
+    }
 
-        let queue = self.queues.entry(call.subject()).or_default();
+    fn enqueue(&mut self, call: &Call) -> Command {
+        use Function::*;
         let is_barrier = matches!(
             call.function,
             clEnqueueBarrier | clEnqueueBarrierWithWaitList | clEnqueueWaitForEvents
         );
-        let waits_for_all = (is_barrier || call.function.is_marker()) && wait_list.count() == 0;
-        past.add(if waits_for_all || !queue.is_out_of_order { &queue.end } else { &queue.barrier });
+        let mut past = self.past_of(call, is_barrier || call.function.is_marker());
+        let queue = self.queues.entry(call.subject()).or_default();
 
         let (number, earlier) = (self.commands, past.commands);
         self.commands += 1;
@@ -157,8 +174,7 @@ impl Order {
         if let Some(event) = call.new_event() {
             self.add_event(event, number, past);
         }
-        let is_gated = self.gate_indices.first().is_some_and(|&oldest| oldest <= past.last_gate);
-        let is_order_known = !is_gated && !self.has_semaphores;
+        let is_order_known = !self.is_gated(&past);
         Command { number, queue: call.subject(), earlier, is_order_known }
     }
 

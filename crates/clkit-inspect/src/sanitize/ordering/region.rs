@@ -6,7 +6,7 @@ use std::ops::Range;
 const MAX_STEPS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Region {
+pub(in crate::sanitize) struct Region {
     start: u64,
     /// The bytes of a row, the rows of a slice, and the slices. None of them is 0.
     extent: [u64; 3],
@@ -36,10 +36,19 @@ impl Region {
     }
 
     /// From the first byte to the last.
-    pub(super) fn bounds(&self) -> Range<u64> {
+    pub(in crate::sanitize) fn bounds(&self) -> Range<u64> {
         let [width, rows, slices] = self.extent;
         let last_row = (slices - 1) * self.slice_pitch + (rows - 1) * self.row_pitch;
         self.start..self.start + last_row + width
+    }
+
+    /// The bytes of each row, in order.
+    pub(in crate::sanitize) fn rows(&self) -> impl Iterator<Item = Range<u64>> {
+        let [width, rows, slices] = self.extent;
+        (0..rows * slices).map(move |row| {
+            let start = self.start + row / rows * self.slice_pitch + row % rows * self.row_pitch;
+            start..start + width
+        })
     }
 
     pub(super) fn byte_count(&self) -> u64 {

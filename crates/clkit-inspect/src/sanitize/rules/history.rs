@@ -15,7 +15,7 @@ use crate::replay::Process;
 pub(in crate::sanitize) struct History {
     /// Whether an extension may have created objects, or set arguments.
     pub(in crate::sanitize) has_unseen_objects: bool,
-    pub(super) has_unseen_arguments: bool,
+    pub(in crate::sanitize) has_unseen_arguments: bool,
     /// The platforms and devices that the program has been given.
     pub(in crate::sanitize) found: FxHashSet<u64>,
     /// The pointers that `clSVMAlloc` has returned, and that are not given to `clSVMFree` yet.

@@ -1,5 +1,7 @@
 //! The rules for a launch. Those for its sizes and its local memory are the library's.
 
+use std::rc::Rc;
+
 use clkit_host::message::{Message, joined};
 use clkit_host::{counted, message};
 use clkit_layer::format::cl::*;
@@ -56,6 +58,17 @@ pub(super) fn explain(evidence: Evidence<'_>) -> Option<Cause> {
             message!("check that the sizes are arrays of `size_t`, and not of `int`");
     }
     Some(cause.in_kernel(name))
+}
+
+/// Whether the sizes break a rule, or are above the kernel's own limit.
+pub(super) fn has_wrong_sizes(evidence: Evidence<'_>) -> bool {
+    let is_wrong = |(kernel, device): (&Kernel, &Rc<Device>)| {
+        let mut geometry = geometry(evidence.call);
+        let own_limit = kernel.on_device(device.handle)?.number(CL_KERNEL_WORK_GROUP_SIZE)?;
+        let fault = geometry.complete_and_check(&limits(kernel, device)?).err();
+        fault.or_else(|| geometry.oversized_group(own_limit as usize))
+    };
+    launched(evidence).zip(evidence.objects.device_of(evidence.call)).and_then(is_wrong).is_some()
 }
 
 /// The parameters of a kernel that have no argument.

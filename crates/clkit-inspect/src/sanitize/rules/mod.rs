@@ -47,6 +47,11 @@ impl Evidence<'_> {
         queries::explain_success(self)
     }
 
+    /// Whether a driver may refuse a launch that has just begun.
+    pub(super) fn is_doubtful_launch(self) -> bool {
+        self.before_call().is_some() || launches::has_wrong_sizes(self)
+    }
+
     /// The cause that the driver's answer shows.
     pub(super) fn after_failure(self) -> Option<Cause> {
         arguments::explain(self)

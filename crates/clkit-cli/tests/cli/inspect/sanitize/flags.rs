@@ -17,33 +17,6 @@ const MISTAKES: &str = "
     clFinish(queue); clReleaseKernel(scale); clReleaseMemObject(buffer);";
 
 #[test]
-fn kernels_count_as_unchecked_unless_only_the_calls_are_asked_for() {
-    let host = Host::doing(
-        "cl_mem buffer = BUFFER(4);
-        cl_kernel scale = scale_of(buffer, 2);
-        LAUNCH(scale, 1);
-        clFinish(queue); clReleaseKernel(scale); clReleaseMemObject(buffer);",
-    );
-    assert_eq!(column(&host.report("sanitize", 0)["unchecked"], "kernel"), ["scale"]);
-    assert_eq!(
-        column(&host.report("sanitize --deny-unchecked", 1)["unchecked"], "kernel"),
-        ["scale"]
-    );
-    let only_api = host.report("sanitize --checks api --deny-unchecked", 0);
-    assert!(column(&only_api["unchecked"], "kernel").is_empty());
-
-    let last_line = |flags| text(&mut host.under(flags), 0).1.lines().last().unwrap().to_owned();
-    assert_eq!(
-        last_line("sanitize"),
-        "Summary: 0 errors, 0 warnings, 0 notes in 18 calls; 1 kernel not checked."
-    );
-    assert_eq!(
-        last_line("sanitize --checks bounds,races"),
-        "Summary: the calls were not checked; 1 kernel not checked."
-    );
-}
-
-#[test]
 fn a_type_that_was_not_checked_is_named() {
     let host = Host::doing(
         "cl_kernel k = build(\"typedef union { int a; } pair; kernel void k(pair p) {}\", \"k\");
