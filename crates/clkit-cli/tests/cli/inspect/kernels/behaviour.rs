@@ -48,8 +48,8 @@ fn a_launch_that_the_driver_refuses_fails_as_it_does_alone() {
         printf("%d ", clEnqueueNDRangeKernel(queue, add, 1, NULL, &global, &uneven, 0, NULL, NULL));
         printf("%d ", clEnqueueNDRangeKernel(queue, add, 1, NULL, &huge, &huge, 0, NULL, NULL));
         printf("%d ", clEnqueueNDRangeKernel(queue, add, 0, NULL, &global, NULL, 0, NULL, NULL));
-        printf("%d ", clEnqueueTask(queue, add, 1, NULL, NULL));
-        printf("%d ", clEnqueueTask(queue, add, 1, &none, NULL));
+        printf("%d ", clEnqueueNDRangeKernel(queue, add, 1, NULL, &global, NULL, 1, NULL, NULL));
+        printf("%d ", clEnqueueNDRangeKernel(queue, add, 1, NULL, &global, NULL, 1, &none, NULL));
         printf("%d ", LAUNCH(add, 0));
         print_first(x);"#,
     );

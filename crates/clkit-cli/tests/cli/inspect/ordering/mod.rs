@@ -35,7 +35,8 @@ fn program(functions: &str, steps: &[&str]) -> Host {
 /// The findings of these checks, and all other errors. Checks that `sanitize` exits with `status`.
 #[track_caller]
 fn findings(host: &Host, status: i32) -> Vec<Value> {
-    let report = host.report("sanitize", status);
+    // A check inside kernels makes each launch wait, which must hide no mistake.
+    let report = host.report("sanitize --checks api,barriers", status);
     let all = report["findings"].as_array().unwrap().iter();
     all.filter(|it| it["severity"] == "error" || IDS.iter().any(|id| it["id"] == *id))
         .cloned()

@@ -29,7 +29,7 @@ fn what_a_program_only_tries_is_a_note() {
         while (clEnqueueNDRangeKernel(queue, scale, 1, NULL, &size, &size, 0, NULL, NULL)) size = 1;
         clFinish(queue); clReleaseKernel(scale); clReleaseMemObject(buffer);",
     );
-    let findings = &host.report("sanitize", 0)["findings"];
+    let findings = &host.report("sanitize --checks api", 0)["findings"];
     assert_eq!(
         column(findings, "id"),
         [
@@ -57,7 +57,7 @@ fn a_tutorial_that_finds_no_gpu_is_told_of_the_flag() {
                 tear_down();
             }}"
         ));
-        let findings = &host.report("sanitize", 1)["findings"];
+        let findings = &host.report("sanitize --checks api", 1)["findings"];
         assert_eq!(column(findings, "id"), ["no-device"]);
         let finding = row(findings, "severity", "error");
         assert_eq!(finding["host"]["line"], host.line_of("// here"));

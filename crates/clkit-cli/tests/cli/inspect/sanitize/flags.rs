@@ -23,7 +23,10 @@ fn a_type_that_was_not_checked_is_named() {
         clSetKernelArg(k, 0, 4, \"abc\");
         LAUNCH(k, 1);",
     );
-    assert_eq!(row(&host.report("sanitize", 0)["gaps"], "id", "unresolved-types")["names"][0], "k");
+    assert_eq!(
+        row(&host.report("sanitize --checks api", 0)["gaps"], "id", "unresolved-types")["names"][0],
+        "k"
+    );
 }
 
 #[test]
@@ -32,7 +35,8 @@ fn editors_get_a_compilers_lines() {
     let line = host.line_of("// index");
     for (format, place) in [("gcc", format!("main.c:{line}")), ("msvc", format!("main.c({line})"))]
     {
-        let (_, lines) = text(&mut host.under(&format!("sanitize --format {format}")), 1);
+        let (_, lines) =
+            text(&mut host.under(&format!("sanitize --checks api --format {format}")), 1);
         let (error, help) =
             (format!("\n{place}: error: argument 2"), format!("\n{place}: note: count"));
         assert_mentions(lines, &[&error, "[argument-index]\n", &help]);
@@ -42,16 +46,16 @@ fn editors_get_a_compilers_lines() {
 #[test]
 fn a_program_with_no_debug_information_is_told_how_to_get_lines() {
     let host = Host::doing(MISTAKES);
-    assert!(!text(&mut host.under("sanitize"), 1).1.contains("`-g`"));
+    assert!(!text(&mut host.under("sanitize --checks api"), 1).1.contains("`-g`"));
     text(Command::new("strip").arg(host.path("app")), 0);
-    assert_mentions(text(&mut host.under("sanitize"), 1).1, &["--> app+0x", "`-g`"]);
+    assert_mentions(text(&mut host.under("sanitize --checks api"), 1).1, &["--> app+0x", "`-g`"]);
 }
 
 #[test]
 fn the_stored_suppressions_hide_what_they_name() {
     let host = Host::doing(MISTAKES);
     fs::write(host.path("s.toml"), include_str!("../../../stored/suppressions-1.toml")).unwrap();
-    let report = host.report("sanitize --suppress s.toml", 0);
+    let report = host.report("sanitize --checks api --suppress s.toml", 0);
     assert_eq!((&report["suppressed"], &report["unused_suppressions"][0]), (&2.into(), &12.into()));
 
     let line = host.line_of("// index");
@@ -62,7 +66,8 @@ fn the_stored_suppressions_hide_what_they_name() {
         ("place = 'app'".into(), &[]),
     ] {
         fs::write(host.path("s.toml"), format!("[[suppress]]\n{rule}")).unwrap();
-        let report = host.report("sanitize --suppress s.toml", i32::from(left.len() == 2));
+        let report =
+            host.report("sanitize --checks api --suppress s.toml", i32::from(left.len() == 2));
         assert_eq!(column(&report["findings"], "id"), left, "{rule}");
     }
 }

@@ -76,7 +76,7 @@ fn objects_that_are_made_once_are_only_a_note() {
         }}",
         "make();".repeat(20)
     ));
-    let findings = &host.report("sanitize", 0)["findings"];
+    let findings = &host.report("sanitize --checks api", 0)["findings"];
     assert_eq!(column(findings, "severity"), ["note"]);
     assert_eq!(
         findings[0]["message"],
@@ -91,13 +91,16 @@ fn a_pool_for_later_launches_is_only_a_note() {
         for (int i = 0; i < 40; i++) pool[i] = BUFFER(64);
         LAUNCH(scale_of(pool[0], 2), 16);",
     );
-    assert_eq!(column(&host.report("sanitize", 0)["findings"], "id"), ["alive-at-exit"]);
+    assert_eq!(
+        column(&host.report("sanitize --checks api", 0)["findings"], "id"),
+        ["alive-at-exit"]
+    );
 }
 
 #[test]
 fn a_process_that_was_cut_short_has_no_leaks() {
     let host = Host::doing("for (int i = 0; i < 100; i++) BUFFER(4);\nraise(SIGKILL);");
-    assert!(column(&host.report("sanitize", 128 + 9)["findings"], "id").is_empty());
+    assert!(column(&host.report("sanitize --checks api", 128 + 9)["findings"], "id").is_empty());
 }
 
 #[test]
@@ -116,6 +119,6 @@ fn a_librarys_pool_is_no_leak_until_it_keeps_growing() {
             std::process::Command::new("sh").args(["-c", build]).current_dir(host.path("")),
             0,
         );
-        assert_eq!(column(&host.report("sanitize", 0)["findings"], "id"), [id]);
+        assert_eq!(column(&host.report("sanitize --checks api", 0)["findings"], "id"), [id]);
     }
 }

@@ -34,7 +34,7 @@ impl Twins {
     }
 
     fn findings(&self, is_wrong: bool) -> Vec<Value> {
-        let mut command = self.0.under("sanitize --json");
+        let mut command = self.0.under("sanitize --checks api --json");
         let output = command.envs(is_wrong.then_some(("WRONG", "1"))).output().unwrap();
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
         let findings = report["findings"].as_array().unwrap().clone();
