@@ -42,14 +42,12 @@ fn a_launch_that_the_driver_refuses_fails_as_it_does_alone() {
         r#"cl_mem x = ZEROS(64);
         cl_kernel add = build(ADD, "add");
         size_t global = 64, uneven = 48, huge = 1 << 20;
-        cl_event foreign = clCreateUserEvent(clCreateContext(NULL, 1, &device, NULL, NULL, NULL), NULL);
-        clSetUserEventStatus(foreign, CL_COMPLETE);
         printf("%d ", LAUNCH(add, 64));
         with_arguments(add, x, 1);
         printf("%d ", clEnqueueNDRangeKernel(queue, add, 1, NULL, &global, &uneven, 0, NULL, NULL));
         printf("%d ", clEnqueueNDRangeKernel(queue, add, 1, NULL, &huge, &huge, 0, NULL, NULL));
         printf("%d ", clEnqueueNDRangeKernel(queue, add, 0, NULL, &global, NULL, 0, NULL, NULL));
-        printf("%d ", clEnqueueNDRangeKernel(queue, add, 1, NULL, &global, NULL, 1, &foreign, NULL));
+        printf("%d ", clEnqueueNDRangeKernel(queue, add, 1, NULL, &global, NULL, 0, &(cl_event){0}, NULL));
         printf("%d ", LAUNCH(add, 0));
         print_first(x);"#,
     );

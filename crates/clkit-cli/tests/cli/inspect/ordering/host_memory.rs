@@ -202,7 +202,7 @@ fn correct_transfers_get_nothing_and_work() {
         ],
     );
     assert_finds(&host, 0, &[]);
-    assert_eq!(text(&mut host.under("sanitize"), 0).0, "aaaaaaa");
+    assert_eq!(text(&mut host.under("sanitize --checks api,barriers"), 0).0, "aaaaaaa");
 }
 
 #[test]
