@@ -6,6 +6,11 @@ use clkit_host::message::Message;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Handle(pub u64);
 
+impl Handle {
+    /// A null pointer.
+    pub const NULL: Self = Self(0);
+}
+
 /// A call that the driver has refused.
 #[derive(Debug)]
 pub struct DeviceError(pub Message);
@@ -37,7 +42,7 @@ pub struct Range {
 pub enum Value {
     /// A number, a vector or a struct.
     Bytes(Vec<u8>),
-    /// A memory object or a sampler. `Handle(0)` is a null pointer.
+    /// A memory object or a sampler. It may be [`Handle::NULL`].
     Object(Handle),
     /// This many bytes of local memory.
     Local(u64),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crate::{Handle, Range};
+use crate::{Handle, Range, Value};
 
 /// One text that the user's program has compiled.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,6 +55,20 @@ pub enum Argument {
         /// Whether its coordinates go from 0 to 1.
         is_normalized: bool,
     },
+}
+
+impl Argument {
+    /// What the driver gets.
+    pub fn as_value(&self) -> Value {
+        match self {
+            Self::Bytes(bytes) => Value::Bytes(bytes.clone()),
+            Self::Null => Value::Object(Handle::NULL),
+            Self::Local(size) => Value::Local(*size),
+            Self::Buffer(Buffer { handle, .. })
+            | Self::Image(Image { handle, .. })
+            | Self::Sampler { handle, .. } => Value::Object(*handle),
+        }
+    }
 }
 
 /// A buffer or a sub-buffer.

@@ -162,7 +162,7 @@ impl Run<'_> {
         for position in hidden_objects.filter_map(|(object, _)| object.argument()) {
             count_as_written(&arguments[position], self.written);
         }
-        let mut values = Vec::from_iter(arguments.iter().map(value_of));
+        let mut values = Vec::from_iter(arguments.iter().map(Argument::as_value));
         values.extend(twin.hidden(&layout.variant).into_iter().map(|hidden| match hidden {
             Hidden::Report => Value::Object(report),
             Hidden::GlobalShadow => Value::Object(shadow),
@@ -187,7 +187,7 @@ impl Run<'_> {
     fn allocate_shadow(&mut self, twin: &Twin) -> Result<(Layout, Handle), Stop> {
         let layouts = Layout::candidates(twin, self.launch, self.device.limits());
         let allocated = layouts.into_iter().find_map(|layout| match layout.global_words {
-            0 => Some((layout, NULL)),
+            0 => Some((layout, Handle::NULL)),
             words => self.allocate(words * WORD).ok().map(|shadow| (layout, shadow)),
         });
         allocated.ok_or_else(|| Stop::NotRun(message!("there is no room for its shadow memory")))
@@ -195,7 +195,7 @@ impl Run<'_> {
 
     /// The marks of a buffer's written bytes. They are null if all its bytes are written.
     fn marks(&mut self, argument: &Argument) -> Handle {
-        let Argument::Buffer(buffer) = argument else { return NULL };
+        let Argument::Buffer(buffer) = argument else { return Handle::NULL };
         let marks =
             self.written.shadow(self.device, buffer.root).unwrap_or_else(|DeviceError(error)| {
                 let reason =
@@ -203,22 +203,9 @@ impl Run<'_> {
                 self.gaps.push(Gap { check: Check::Uninit, reason });
                 None
             });
-        marks.unwrap_or(NULL)
+        marks.unwrap_or(Handle::NULL)
     }
 }
-
-const NULL: Handle = Handle(0);
 
 /// With more, a stamp would have no room to count barriers.
 const MOST_WORK_ITEMS: u128 = 1 << 33;
-
-fn value_of(argument: &Argument) -> Value {
-    match argument {
-        Argument::Bytes(bytes) => Value::Bytes(bytes.clone()),
-        Argument::Null => Value::Object(NULL),
-        Argument::Local(size) => Value::Local(*size),
-        Argument::Buffer(crate::Buffer { handle, .. })
-        | Argument::Image(crate::Image { handle, .. })
-        | Argument::Sampler { handle, .. } => Value::Object(*handle),
-    }
-}

@@ -99,7 +99,7 @@ fn resume(place: u32) -> String {
 }
 
 /// Whether any work-item can evaluate `expr` at any time.
-fn is_constant(expr: &Expr) -> bool {
+pub(super) fn is_constant(expr: &Expr) -> bool {
     use ExprKind::*;
     expr.descendants().all(|it| !matches!(it.kind, Variable(_) | Call(..)))
 }
@@ -169,7 +169,8 @@ impl Rewriter<'_> {
         Ok(format!("{{ {code}}}\n"))
     }
 
-    /// A loop with a condition before its body, or after it.
+    /// A loop with a condition before its body, or after it. The vote is its only exit and comes last,
+    /// because PoCL's compiler crashes on other shapes. So the last pass may have no active work-item.
     fn masked_loop(
         &mut self,
         [before, after]: [Option<&Expr>; 2],
@@ -177,9 +178,8 @@ impl Rewriter<'_> {
         step: Option<&Expr>,
     ) -> Result<String> {
         let (end, next) = (self.new_number(), self.new_number());
-        let mut code = String::from("for (;;) {\n");
+        let mut code = String::from("do {\n");
         code.extend(before.map(|it| self.wait_unless(it, end)).transpose()?);
-        code += "if (!clkit_count_active(clkit)) break;\n";
         self.mask().loops.push((end, next));
         code += &self.masked(body)?;
         self.mask().loops.pop();
@@ -189,7 +189,7 @@ impl Rewriter<'_> {
             code += ";\n";
         }
         code.extend(after.map(|it| self.wait_unless(it, end)).transpose()?);
-        Ok(format!("{code}}}\n{}", resume(end)))
+        Ok(format!("{code}}} while (clkit_count_active(clkit));\n{}", resume(end)))
     }
 
     /// The statement that makes an active work-item wait for `place` if `condition` is false.

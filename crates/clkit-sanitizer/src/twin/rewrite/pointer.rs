@@ -114,7 +114,8 @@ impl Rewriter<'_> {
             return Ok(Pointer { steps: place.steps, value, object, origins });
         }
         let mut steps = Vec::new();
-        let value = format!("{operator}({})", self.with_children(operand, Self::value)?);
+        // Clang gives such a value no address space, and will not cast it to one directly.
+        let value = format!("(size_t){operator}({})", self.with_children(operand, Self::value)?);
         let value = self.keep_pointer(&value, ty, operand.span, &mut steps)?;
         let id = self.unnamed_object(&operand.ty, operand.span);
         let object = object_at(id, &value, operand.ty.space);

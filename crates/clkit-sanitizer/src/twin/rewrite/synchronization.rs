@@ -3,6 +3,7 @@
 use clkit_host::message;
 use clkit_lang::tree::{Expr, Kind, Scalar, Space, Type};
 
+use super::masked::is_constant;
 use super::objects::address;
 use super::{Result, Rewriter, sequence};
 use crate::Check;
@@ -17,8 +18,11 @@ impl Rewriter<'_> {
     ) -> Result<String> {
         self.model.features.has_barriers = true;
         let (mut steps, site) = (Vec::new(), self.add_site(call.span, SiteKind::Barrier));
-        let flags =
-            self.kept_value(&arguments[0], &Kind::Scalar(Scalar::UInt).into(), &mut steps)?;
+        let flags = match &arguments[0] {
+            // Mesa's compiler aborts on flags in a variable.
+            flags if is_constant(flags) => self.tokens(flags.span),
+            flags => self.kept_value(flags, &Kind::Scalar(Scalar::UInt).into(), &mut steps)?,
+        };
         steps.push(format!("clkit_before_barrier(clkit, {site}, {flags})"));
         let scope = arguments.get(1).map(|it| format!(", {}", self.tokens(it.span)));
         Ok(sequence(&steps, &format!("{name}({flags}{})", scope.unwrap_or_default())))

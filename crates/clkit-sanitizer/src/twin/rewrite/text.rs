@@ -87,9 +87,11 @@ impl Rewriter<'_> {
     }
 
     fn spell(&self, ty: &Type, qualifiers: String) -> Option<(String, String)> {
+        // Only the typedef has the attribute.
+        if let (Some(alias), Some(_)) = (&ty.alias, ty.alignment) {
+            return Some((qualifiers + alias, String::new()));
+        }
         let name = match &ty.kind {
-            // Only the typedef has the attribute.
-            _ if ty.alignment.is_some() => ty.alias.as_deref()?.into(),
             Kind::Void => "void".into(),
             Kind::Bool => "bool".into(),
             Kind::Scalar(scalar) => scalar.to_string(),

@@ -1,0 +1,43 @@
+// Reads of memory that nothing has written.
+
+typedef struct { char tag; int value; } Padded;
+void set(int *p) { *p = 1; }
+
+kernel void written_first(global int *out, global Padded *fresh, int n) {
+    local float4 vectors[16];
+    local int flag;
+    int i = get_global_id(0), l = get_local_id(0), by_helper, maybe, values[4];
+    set(&by_helper);
+    if (n > 0) maybe = 1;
+    for (int k = 0; k < 4; k++) values[k] = k;
+    vectors[l].xyz = (float3)(l);
+    atomic_xchg(&flag, 3);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    float4 copy = vectors[15 - l];
+    out[i] = by_helper + (n > 0 ? maybe : 0) + values[i % 4] + copy.x + flag;
+    if (i < 32) {
+        fresh[i].value = i;
+        Padded padded = fresh[i];
+        out[i] += padded.value;
+    }
+}
+
+kernel void never_written(global int *out, global int *fresh, local int *scratch, int n) {
+    local int count;
+    local float4 vector;
+    int i = get_global_id(0), l = get_local_id(0), maybe, values[4], sum = 0;
+    if (l < 15) scratch[l] = l;
+    if (l == 0) vector.x = 1;
+    if (i > 0) fresh[i] = i;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sum += scratch[15 - l]; // uninitialized-read: read `scratch[15]`, but nothing has written it
+    sum += fresh[i]; // uninitialized-read: `fresh[0]`
+    sum += vector.y; // uninitialized-read: `vector`
+    atomic_inc(&count); // uninitialized-read: `count`
+    if (n < 0) maybe = 1;
+    sum += maybe; // uninitialized-read: `maybe`
+    values[0] = 1;
+    sum += values[n / 32]; // uninitialized-read: `values[2]`
+    for (int s; s < 2; s++) sum++; // uninitialized-read: `s`
+    out[i] = sum;
+}

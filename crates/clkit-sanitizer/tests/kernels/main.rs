@@ -1,0 +1,4 @@
+//! Runs twins on the real drivers.
+
+mod annotated;
+mod harness;
