@@ -125,6 +125,7 @@ impl Program<'_> {
         for (parameter, &spread) in parameters.iter().zip(arguments) {
             slots.get(parameter).iter().for_each(|&&slot| entry[slot] = spread);
         }
+        let local_axes = local_axes(self.unit, body);
         let meeting_points = graph.meeting_points();
         let mut summary = Summary { result: Spread::Same, calls: BTreeMap::new() };
         // For each block: the split that it makes, and the one that it is under.
@@ -134,6 +135,7 @@ impl Program<'_> {
             let mut walk = Walk {
                 program: self,
                 slots: &slots,
+                local_axes: &local_axes,
                 state,
                 summary: &mut summary,
                 split: under[block],
@@ -164,10 +166,28 @@ fn slots(unit: &Unit, graph: &Graph) -> FxHashMap<VariableId, usize> {
     variables.zip(0..).collect()
 }
 
+/// The argument of each `get_local_id`, if it is a constant.
+fn local_axes(unit: &Unit, body: &Statement) -> Vec<Option<i128>> {
+    let axis = |expr: &Expr| match &expr.kind {
+        ExprKind::Call(Callee::Builtin(name), arguments) if &**name == "get_local_id" => {
+            Some(unit.constant(arguments.first()?))
+        }
+        _ => None,
+    };
+    body.all_expressions().filter_map(axis).collect()
+}
+
+/// Whether it has the form `a / b * c`.
+fn is_rounded(expr: &Expr) -> bool {
+    let ExprKind::Binary(BinaryOperator::Multiply, left, _) = &expr.kind else { return false };
+    matches!(left.kind, ExprKind::Binary(BinaryOperator::Divide, ..))
+}
+
 /// Takes the spreads of the variables through one block.
 struct Walk<'a, 'unit> {
     program: &'a mut Program<'unit>,
     slots: &'a FxHashMap<VariableId, usize>,
+    local_axes: &'a [Option<i128>],
     state: &'a mut [Spread],
     summary: &'a mut Summary,
     split: Option<Split>,
@@ -233,7 +253,9 @@ impl Walk<'_, '_> {
                 Binary(operator, left, right) => {
                     let operands = [self.value(left), self.value(right)];
                     let constant = (operands[0] == Spread::ByItem).then(|| unit.constant(right));
-                    Spread::of_operator(*operator, operands, constant.flatten())
+                    let spread = Spread::of_operator(*operator, operands, constant.flatten());
+                    // A bound such as `n / TILE * TILE` is meant to fall between two work-groups.
+                    if is_rounded(left) || is_rounded(right) { spread.blurred() } else { spread }
                 }
                 Conditional(parts) => {
                     let [condition, then, otherwise] = &**parts;
@@ -339,7 +361,12 @@ impl Walk<'_, '_> {
         if is_synchronizing(name) {
             self.note(span, Call { is_known: true, split: None });
         }
-        Spread::of_builtin(name, spreads.into_iter().max().unwrap_or(Spread::Same))
+        let spread = Spread::of_builtin(name, spreads.into_iter().max().unwrap_or(Spread::Same));
+        // Code that uses other local ids, and not this one, may have groups one work-item wide.
+        let may_be_flat = &**name == "get_global_id"
+            && !self.local_axes.is_empty()
+            && !self.local_axes.contains(&arguments.first().and_then(|it| unit.constant(it)));
+        if may_be_flat { spread.blurred() } else { spread }
     }
 
     fn note(&mut self, span: Span, call: Call) {

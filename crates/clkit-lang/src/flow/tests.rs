@@ -81,6 +81,8 @@ fn what_is_not_proven_may_diverge() {
             "if (get_sub_group_id()) barrier(0);",
             "if (get_global_id(0) / get_local_size(0)) barrier(0);",
             "if (get_global_id(0) - l) barrier(0);",
+            "if (get_global_id(0) < n / 64 * 64) barrier(0);",
+            "if (get_global_id(1) < n) barrier(0);",
             "int x = 0; if (l) x = 1; if (x) barrier(0);",
             "int x = 0; l && (x = 1); if (x) barrier(0);",
             "int x = 0; set(&x); if (x) barrier(0);",

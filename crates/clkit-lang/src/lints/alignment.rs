@@ -4,20 +4,20 @@
 //! from outside gets the benefit of the doubt. Only constants, the ids of work-items and the
 //! alignment of variables count against a cast.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Lint, LintKind};
 use crate::tree::{
     BinaryOperator, Callee, Expr, ExprKind, Function, Kind, Scope, StatementKind, Type,
     UnaryOperator, Unit, VariableId,
 };
-use crate::with_stack;
+use crate::{Span, with_stack};
 
 /// Each variable on the way to a value is looked up, but no more than this many for one cast.
 const MOST_LOOKUPS: u32 = 64;
 
 pub(super) fn find(unit: &Unit, function: &Function, code: &[&Expr]) -> Vec<Lint> {
-    let values = single_values(function, code);
+    let values = Values::of(function, code);
     let lint = |cast: &&Expr| {
         let ExprKind::Cast(operand) = &cast.kind else { return None };
         let (from, to) = (operand.ty.target()?, cast.ty.target()?);
@@ -29,30 +29,54 @@ pub(super) fn find(unit: &Unit, function: &Function, code: &[&Expr]) -> Vec<Lint
             Lint { span: cast.span, kind: LintKind::MisalignedCast { target, needed, known } }
         })
     };
-    code.iter().filter_map(lint).collect()
+    let harmless = only_cast_again(&values, code);
+    code.iter().filter(|it| !harmless.contains(&it.span)).filter_map(lint).collect()
 }
 
-/// The initializer of each variable, or `None` for a variable or parameter that is changed.
-fn single_values<'a>(
-    function: &'a Function,
-    code: &[&Expr],
-) -> FxHashMap<VariableId, Option<&'a Expr>> {
-    let mut values = FxHashMap::default();
-    for statement in function.body.iter().flatten().flat_map(|body| body.descendants()) {
-        if let StatementKind::Declaration(it) = &statement.kind {
-            values.extend(it.declarators.iter().map(|it| (it.variable, it.initializer.as_ref())));
-        }
-    }
+/// The values that are not used with the type that they have.
+fn only_cast_again(values: &Values, code: &[&Expr]) -> FxHashSet<Span> {
+    let (mut found, mut used) = (FxHashSet::default(), FxHashSet::default());
     for expr in code {
-        if let ExprKind::Assign(_, target, _)
-        | ExprKind::Unary(UnaryOperator::Address | UnaryOperator::Step { .. }, target) =
-            &expr.kind
-            && let ExprKind::Variable(variable) = target.kind
-        {
-            values.insert(variable, None);
+        match &expr.kind {
+            ExprKind::Cast(inner) | ExprKind::Assign(None, inner, _) => {
+                _ = found.insert(inner.span)
+            }
+            ExprKind::Variable(it) if !found.contains(&expr.span) => _ = used.insert(*it),
+            _ => {}
         }
     }
-    values
+    let unused = values.initial.iter().filter(|(variable, _)| !used.contains(variable));
+    found.extend(unused.map(|(_, value)| value.span));
+    found
+}
+
+/// What a function's variables hold.
+struct Values<'a> {
+    initial: FxHashMap<VariableId, &'a Expr>,
+    changed: FxHashSet<VariableId>,
+}
+
+impl<'a> Values<'a> {
+    fn of(function: &'a Function, code: &[&Expr]) -> Self {
+        let statements = function.body.iter().flatten().flat_map(|body| body.descendants());
+        let declarators = statements.flat_map(|statement| match &statement.kind {
+            StatementKind::Declaration(it) => &it.declarators[..],
+            _ => &[],
+        });
+        let initial = declarators.filter_map(|it| Some((it.variable, it.initializer.as_ref()?)));
+        let targets = code.iter().filter_map(|expr| match &expr.kind {
+            ExprKind::Assign(_, target, _)
+            | ExprKind::Unary(UnaryOperator::Address | UnaryOperator::Step { .. }, target) => {
+                Some(target)
+            }
+            _ => None,
+        });
+        let changed = targets.filter_map(|target| match target.kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
+        });
+        Self { initial: initial.collect(), changed: changed.collect() }
+    }
 }
 
 /// An integer or an address: `constant + stride * n`, where nothing restricts `n`.
@@ -108,7 +132,7 @@ impl Value {
 struct Walk<'a> {
     unit: &'a Unit,
     function: &'a Function,
-    values: &'a FxHashMap<VariableId, Option<&'a Expr>>,
+    values: &'a Values<'a>,
     lookups: u32,
 }
 
@@ -139,8 +163,9 @@ impl Walk<'_> {
     fn variable(&mut self, variable: VariableId) -> Value {
         self.lookups += 1;
         let is_buffer = self.function.is_kernel && self.unit[variable].ty.target().is_some();
-        match self.values.get(&variable) {
-            Some(Some(value)) if self.lookups <= MOST_LOOKUPS => self.value(value),
+        match self.values.initial.get(&variable) {
+            _ if self.values.changed.contains(&variable) => Value::OUTSIDE,
+            Some(value) if self.lookups <= MOST_LOOKUPS => self.value(value),
             // A driver aligns the start of a buffer for every type.
             None if is_buffer && self.unit[variable].scope == Scope::Parameter => {
                 Value::constant(0)

@@ -93,6 +93,7 @@ fn a_cast_that_the_source_shows_to_be_misaligned() {
         "*(global float4 *)&a[i * 3] = 0;",
         "global float *p = a + n + i; *(global float2 *)p = 0;",
         "local float s[8]; *(local float4 *)s = 0;",
+        "global float3 *p = (global float3 *)(a + 3 * i); p->x = 0;",
         "char s[8]; *(int *)s = 0;",
     ];
     let right = [
@@ -100,6 +101,7 @@ fn a_cast_that_the_source_shows_to_be_misaligned() {
         "*(global float4 *)(a + n + 1) = 0; *(global float4 *)(a + i * n) = 0;",
         "*(global int *)((global char *)a + (i << 2)) = 0;",
         "local float s[8] __attribute__((aligned(16))); *(local float4 *)&s[4] = 0;",
+        "global float3 *p = (global float3 *)(a + 3 * i); vstore3(0.f, 0, (global float *)p);",
         "i *= 4; *(global float4 *)(a + i) = 0;",
     ];
     check("misaligned-cast", &wrong, &right);
@@ -166,6 +168,13 @@ fn a_comment_silences_only_its_own_lint_and_line() {
         "#define TENTH 0.1 // clkit: allow(double-literal)\n\na[i] *= TENTH;",
     ];
     check("double-literal", &wrong, &right);
+}
+
+#[test]
+fn the_deepest_code_that_parses_does_not_overflow_the_stack() {
+    let terms = " + a[i]".repeat(crate::MAX_DEPTH - 20);
+    let branches = "if (n) a[0] = 1; else ".repeat(crate::MAX_DEPTH - 20);
+    assert_eq!(in_kernel(&format!("a[0] = 0.5{terms}; {branches} a[0] = 0;")).len(), 1);
 }
 
 #[test]

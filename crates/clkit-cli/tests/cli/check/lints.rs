@@ -130,6 +130,17 @@ fn code_that_does_not_compile_gets_no_lints() {
 }
 
 #[test]
+fn the_kernels_that_users_start_from_have_no_lints() {
+    let crates = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let folders = ["clkit-project/templates/kernels", "clkit/examples"];
+    let files = folders.iter().flat_map(|it| crates.join(it).read_dir().unwrap());
+    let files = files.map(|it| it.unwrap().path());
+    let kernels = files.filter(|it| it.extension().is_some_and(|it| it == "cl"));
+    let document = json(sample_machine().clkit("check").args(kernels), 0);
+    assert_eq!(document["diagnostics"], serde_json::json!([]));
+}
+
+#[test]
 fn run_warns_of_lints_too() {
     let machine = machine_with(&[("decay.cl", DECAY)]);
     let command = "run decay.cl --global 8 --arg age=zeros:8 --arg left=zeros:8";
