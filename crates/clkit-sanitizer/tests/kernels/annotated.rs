@@ -94,4 +94,4 @@ macro_rules! files {
         }
     )*};
 }
-files!(atomics, barriers, bounds, copies, images, language, races, uninit);
+files!(atomics, barriers, bounds, copies, images, language, races, samplers, uninit);

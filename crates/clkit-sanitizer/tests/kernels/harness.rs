@@ -54,7 +54,7 @@ struct Arguments {
 }
 
 impl Bench {
-    fn new(context: Context) -> Self {
+    pub(crate) fn new(context: Context) -> Self {
         // SAFETY: all handles come from this context, and only correct kernels run without checks.
         let device = unsafe { LocalDevice::new(&context.queue().unwrap()) }.unwrap();
         let range = Range { offset: Vec::new(), global: vec![COUNT as u64], local: vec![16] };
@@ -63,24 +63,10 @@ impl Bench {
 
     /// Runs the twin of a kernel. The error is the reason why it did not run.
     pub(crate) fn check(&mut self, sources: &[Source], kernel: &str) -> Result<Checked, String> {
-        self.check_on(sources, kernel, |device| device)
-    }
-
-    /// Like [`Self::check`], on the device that `wrap` returns.
-    pub(crate) fn check_on<'a, D: Device + 'a>(
-        &'a mut self,
-        sources: &[Source],
-        kernel: &str,
-        wrap: impl FnOnce(&'a mut LocalDevice) -> &'a mut D,
-    ) -> Result<Checked, String> {
         let mut arguments = self.arguments(&sources[0], kernel).unwrap();
         let (program, range) = (&Rc::from(sources), &self.range);
         let launch = Launch { program, kernel, arguments: &arguments.list, range };
-        match self
-            .sanitizer
-            .launch(wrap(&mut self.device), &mut arguments.written, &launch)
-            .unwrap()
-        {
+        match self.sanitizer.launch(&mut self.device, &mut arguments.written, &launch).unwrap() {
             Outcome::Ran { findings, gaps } => {
                 Ok(Checked { findings, gaps, out: arguments.read_out() })
             }

@@ -1,4 +1,6 @@
 //! Runs twins on the real drivers.
 
 mod annotated;
+mod gaps;
 mod harness;
+mod launches;

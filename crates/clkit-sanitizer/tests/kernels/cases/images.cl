@@ -17,11 +17,11 @@ kernel void inside(read_only image2d_t picture, write_only image2d_t canvas, glo
     out[i] = sum * 255;
 }
 
-kernel void outside(read_only image2d_t picture, write_only image2d_t canvas, sampler_t unsafe_sampler) {
+kernel void outside(read_only image2d_t picture, write_only image2d_t canvas) {
     int i = get_global_id(0);
     int2 at = (int2)(i % 8, i / 8);
     float4 sum = read_imagef(picture, plain, at + (int2)(1, 0)); // image-coordinates: read `picture` at x = 8, but the image's size in x is 8
-    sum += read_imagef(picture, unsafe_sampler, at - (int2)(0, 1)); // image-coordinates: at y = -1
+    sum += read_imagef(picture, plain, at - (int2)(0, 1)); // image-coordinates: at y = -1
     sum += read_imagef(picture, normalized, (float2)(0.5f, 1.5f)); // image-coordinates: at y = 12
     write_imagef(canvas, (int2)(8, 0), sum); // image-coordinates: wrote `canvas` at x = 8
     write_imagef(canvas, at / 2, (float4)(i)); // data-race: a pixel of `canvas`

@@ -1,0 +1,69 @@
+//! What is not checked is named.
+
+use clkit::Context;
+use clkit_sanitizer::Check;
+use clkit_testing::Proxy;
+
+use crate::harness::{Bench, Checked, source};
+use crate::launches::first_device;
+
+fn gaps(checked: &Checked) -> Vec<(Check, String)> {
+    checked.gaps.iter().map(|gap| (gap.check, gap.reason.english())).collect()
+}
+
+#[test]
+fn a_kernel_that_cannot_have_a_twin_gets_the_reason() {
+    let mut bench = first_device();
+    for (text, reason) in [
+        ("int f(int n) { return f(n); } kernel void k(int n) { f(n); }", "`f` calls itself"),
+        (
+            "global int count; kernel void k(int n) { count += n; }",
+            "k.cl:1: `count` is a global variable of the program",
+        ),
+        (
+            "kernel void j(void) { local int x; } kernel void k(int n) { j(); }",
+            "k.cl:1: a kernel with local variables is called as a function",
+        ),
+        (
+            "kernel void k(int n) { __mystery()[n] = 1; }",
+            "k.cl:1: the type of `__mystery()` is not known",
+        ),
+    ] {
+        assert_eq!(bench.check(&[source(text)], "k").unwrap_err(), reason);
+    }
+}
+
+#[test]
+fn a_function_that_cannot_be_read_stops_only_its_callers() {
+    let text =
+        "kernel void j(int n) { n = ({ 1; }); }\nkernel void k(global int *out) { out[64] = 1; }";
+    let mut bench = first_device();
+    let reason = bench.check(&[source(text)], "j").unwrap_err();
+    assert!(reason.starts_with("clkit cannot read its source: k.cl:1: "), "{reason}");
+    assert_eq!(bench.check(&[source(text)], "k").unwrap().findings.len(), 1);
+}
+
+#[test]
+fn barriers_that_masks_cannot_follow_are_a_gap() {
+    let text = "kernel void k(global int *in) {
+        switch (in[0]) { case 0: barrier(CLK_LOCAL_MEM_FENCE); }
+    }";
+    let checked = first_device().check(&[source(text)], "k").unwrap();
+    let [(Check::Barriers, reason)] = &gaps(&checked)[..] else { panic!("{checked:?}") };
+    assert!(reason.starts_with("k.cl:2: barriers are not checked"), "{reason}");
+}
+
+#[test]
+fn a_shadow_that_does_not_fit_drops_only_the_races_in_buffers() {
+    let text = "kernel void k(global uchar *out, local int *scratch) {
+        for (int k = 0; k < 256; k++) out[k] += get_global_id(0);
+        scratch[0] = get_local_id(0);
+    }";
+    // That is room for the arguments and the report, but not for 24 bytes for each byte of `out`.
+    let proxy = Proxy::new(&["MEMORY=16000"]);
+    let checked =
+        Bench::new(Context::new(&proxy.device()).unwrap()).check(&[source(text)], "k").unwrap();
+    let reason = "there is no room for 1 MiB of shadow memory, so buffers and images were left out";
+    assert_eq!(gaps(&checked), [(Check::Races, reason.into())]);
+    assert_eq!(Vec::from_iter(checked.findings.iter().map(|it| it.accesses[0].line)), [3]);
+}
