@@ -15,6 +15,12 @@ impl Handle {
 #[derive(Debug)]
 pub struct DeviceError(pub Message);
 
+impl From<DeviceError> for Box<dyn std::error::Error> {
+    fn from(DeviceError(message): DeviceError) -> Self {
+        message.english().into()
+    }
+}
+
 /// The device's limits.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
