@@ -9,6 +9,7 @@
  *   -DMEMORY=BYTES        have only this much memory for buffers
  *   -DNO_PINNING          refuse buffers in host memory
  *   -DNO_IMAGES           claim to have no images
+ *   -DNO_ARG_INFO         fail a build with -cl-kernel-arg-info, as NVIDIA does for a kernel with no parameters
  *   -DWRONG_SIZES         make buffers and mapped rows too short, and give `Rg` images four channels
  *
  * Open it directly: its objects are PoCL's, so a loader would send later calls straight there. */
@@ -235,9 +236,25 @@ static void record(cl_program program, const char *options) {
 }
 #endif
 
+static cl_program refused;
+
+static cl_int my_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name,
+                                       size_t size, void *value, size_t *size_out) {
+    static const char log[] = "ptxas application ptx input, line 36; fatal : Parsing error near '}'";
+    if (program != refused || name != CL_PROGRAM_BUILD_LOG)
+        return pocl->clGetProgramBuildInfo(program, device, name, size, value, size_out);
+    if (value) strncpy(value, log, size);
+    if (size_out) *size_out = sizeof log;
+    return CL_SUCCESS;
+}
+
 static cl_int my_clBuildProgram(cl_program program, cl_uint n, const cl_device_id *devices,
                                 const char *options, void (*notify)(cl_program, void *), void *data) {
     if (VERSION < 12 && strstr(options, "-cl-kernel-arg-info")) return CL_INVALID_BUILD_OPTIONS;
+#ifdef NO_ARG_INFO
+    refused = strstr(options, "-cl-kernel-arg-info") ? program : NULL;
+    if (refused) return CL_BUILD_PROGRAM_FAILURE;
+#endif
 #ifdef RECORD
     return record(program, options), CL_BUILD_PROGRAM_FAILURE;
 #endif
@@ -348,7 +365,8 @@ static void *map_short_rows(cl_command_queue q, cl_mem m, cl_bool block, cl_map_
     X(clRetainContext) X(clReleaseContext) X(clCreateCommandQueue) \
     X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue) X(clReleaseCommandQueue) \
     X(clCreateBuffer) X(clRetainMemObject) X(clReleaseMemObject) X(clCreateProgramWithSource) \
-    X(clRetainProgram) X(clReleaseProgram) X(clBuildProgram) X(clGetProgramInfo) X(clCreateKernel) \
+    X(clRetainProgram) X(clReleaseProgram) X(clBuildProgram) X(clGetProgramBuildInfo) \
+    X(clGetProgramInfo) X(clCreateKernel) \
     X(clCreateKernelsInProgram) X(clRetainKernel) X(clReleaseKernel) X(clSetKernelArg) \
     X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) X(clWaitForEvents) X(clRetainEvent) \
     X(clReleaseEvent) X(clFlush) X(clFinish) X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) \
@@ -360,7 +378,7 @@ static void *map_short_rows(cl_command_queue q, cl_mem m, cl_bool block, cl_map_
     X(clEnqueueCopyBuffer) X(clEnqueueCopyImageToBuffer) X(clEnqueueSVMMemFill) X(clEnqueueSVMUnmap) \
     X(clEnqueueBarrier) X(clEnqueueBarrierWithWaitList) X(clSVMAlloc) X(clSVMFree)
 #define FORWARDED(X) \
-    X(clGetProgramBuildInfo) X(clGetKernelArgInfo) X(clGetEventInfo) X(clGetEventProfilingInfo) \
+    X(clGetKernelArgInfo) X(clGetEventInfo) X(clGetEventProfilingInfo) \
     X(clSetEventCallback) X(clGetMemObjectInfo) X(clGetImageInfo)
 #define SLOT(name) (offsetof(cl_icd_dispatch, name) / sizeof(void *))
 

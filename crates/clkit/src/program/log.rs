@@ -52,6 +52,12 @@ impl Program {
             .map_err(|failure| failure.during(format_args!("reading the log of `{}`", self.0.name)))
     }
 
+    /// Whether NVIDIA's assembler could not parse what the compiler gave it.
+    pub(super) fn has_unreadable_ptx(&self) -> bool {
+        let mut logs = self.context().devices.iter().flat_map(|device| self.drivers_log(device));
+        logs.any(|log| log.contains("ptxas") && log.contains("Parsing error"))
+    }
+
     pub(super) fn is_built_for(&self, device: &Device) -> bool {
         let status = self.build_info(device, cl::CL_PROGRAM_BUILD_STATUS);
         status.is_ok_and(|status: i32| status == cl::CL_BUILD_SUCCESS)

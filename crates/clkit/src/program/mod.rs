@@ -69,13 +69,19 @@ impl Program {
         let (handle, options) = (&self.0.handle, options::for_driver(flags));
         // SAFETY: the options are a C string, and with no callback the build has ended when this
         // returns.
-        unsafe {
+        let built = unsafe {
             call!(
                 handle.runtime(),
                 clBuildProgram(handle.raw(), 0, null(), options.as_ptr(), None, null_mut())
             )
+        };
+        // With this option, NVIDIA's assembler refuses a kernel that has no parameters.
+        let is_arg_info = |flag: &String| flag == options::ARG_INFO;
+        if built.is_err() && flags.iter().any(is_arg_info) && self.has_unreadable_ptx() {
+            return self
+                .build(&Vec::from_iter(flags.iter().filter(|it| !is_arg_info(it)).cloned()));
         }
-        .map_err(|failure| self.build_error("build", flags, failure))?;
+        built.map_err(|failure| self.build_error("build", flags, failure))?;
         exit_wait::note_build();
         Ok(self)
     }

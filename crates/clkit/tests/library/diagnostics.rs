@@ -94,3 +94,11 @@ fn oclgrinds_reports_are_located() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn a_build_that_the_proxy_refuses_with_parameter_names_is_made_without_them() -> Result<()> {
+    let proxy = clkit_testing::Proxy::new(&["NO_ARG_INFO"]);
+    let program = clkit::Context::new(&proxy.device())?.build("kernel void empty() {}")?;
+    assert_eq!(program.kernel_names()?, ["empty"]);
+    Ok(())
+}
