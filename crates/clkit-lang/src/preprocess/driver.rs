@@ -14,6 +14,8 @@ use crate::{Error, Problem};
 const C_VERSION: &str = "__OPENCL_C_VERSION__";
 const DEVICE_VERSION: &str = "__OPENCL_VERSION__";
 const GENERIC_SPACE: &str = "__opencl_c_generic_address_space";
+/// Not a macro: the probe answers 1 or 0. NVIDIA's pointers are generic even in OpenCL C 1.2.
+pub(super) const POINTERS_ARE_GENERIC: &str = "__clkit_pointers_are_generic";
 const DOUBLES: [&str; 3] = ["cl_khr_fp64", "cl_amd_fp64", "__opencl_c_fp64"];
 
 #[derive(Default)]
@@ -50,7 +52,8 @@ impl Driver {
             self.guesses.clear();
             return Ok(true);
         }
-        let for_language = [C_VERSION, DEVICE_VERSION, GENERIC_SPACE].into_iter().chain(DOUBLES);
+        let for_language = [C_VERSION, DEVICE_VERSION, GENERIC_SPACE, POINTERS_ARE_GENERIC];
+        let for_language = for_language.into_iter().chain(DOUBLES);
         names.extend(for_language.map(Rc::from).chain(self.guesses.iter().cloned()));
         names.retain(|name| !self.answers.contains_key(name));
         let fail = |why| Error { problem: Problem::DeviceMacros(why), place: None };
@@ -70,7 +73,9 @@ impl Driver {
             .unwrap_or(number(DEVICE_VERSION).map_or(120, |device| device.min(120)));
         Language {
             version,
-            has_generic_space: version == 200 || (version > 200 && value(GENERIC_SPACE).is_some()),
+            has_generic_space: version == 200
+                || (version > 200 && value(GENERIC_SPACE).is_some())
+                || number(POINTERS_ARE_GENERIC) == Some(1),
             has_double_literals: !options.has_single_precision_constants
                 && DOUBLES.into_iter().any(|name| value(name).is_some()),
             pointer_size,

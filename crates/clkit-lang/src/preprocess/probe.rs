@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::DeviceMacros;
-use super::driver::is_feature_test;
+use super::driver::{POINTERS_ARE_GENERIC, is_feature_test};
 
 /// The name of the kernel. Its only argument is a `global char *`.
 pub const KERNEL: &str = "clkit_probe";
@@ -20,6 +20,11 @@ pub fn source(names: &[&str]) -> String {
          __constant char clkit_answers[] = \"\"\n",
     );
     for (index, name) in names.iter().enumerate() {
+        if *name == POINTERS_ARE_GENERIC {
+            // The kernel puts the answer in place of the byte 1.
+            source += &format!("\"{index}(\\1)\\n\"\n");
+            continue;
+        }
         let word = name.split('(').next().unwrap_or(name);
         // A feature test with no operand is an error. The parentheses protect commas.
         let value = if is_feature_test(name) && word == *name {
@@ -34,9 +39,13 @@ pub fn source(names: &[&str]) -> String {
         + &format!(
             "\"{END}\";\n\
              __kernel void {KERNEL}(__global char *out) {{\n\
+             char *plain, is_generic = '0';\n\
+             #ifdef __clang__\n\
+             is_generic += !__builtin_types_compatible_p(__typeof__(plain), __private char *);\n\
+             #endif\n\
              out[0] = clkit_answers[0];\n\
              for (unsigned i = 1; i < sizeof(clkit_answers) && i < {}u; i++)\n\
-             out[i] = clkit_answers[i];\n}}\n",
+             out[i] = clkit_answers[i] == 1 ? is_generic : clkit_answers[i];\n}}\n",
             size(names)
         )
 }

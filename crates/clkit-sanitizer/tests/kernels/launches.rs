@@ -113,6 +113,36 @@ fn local_memory_too_large_for_a_shadow_beside_it_is_still_checked() {
 }
 
 #[test]
+fn a_generic_pointer_keeps_its_object_in_each_space() {
+    let text = "void put(int *p, int at) { p[at] = 1; }
+        kernel void k(global int *out, local int *scratch) {
+            int own[4];
+            put(out, get_global_id(0) + 1);
+            put(scratch, get_local_id(0) + 1);
+            put(own, 4);
+        }";
+    on_each_device(|bench| {
+        // NVIDIA's compiler has generic pointers with no option, and older drivers have none at all.
+        let candidates = ["", "-cl-std=CL2.0", "-cl-std=CL3.0"].into_iter();
+        let builder = |options| bench.context.program_builder().options(options);
+        let usable = Vec::from_iter(candidates.filter(|it| builder(it).build(text).is_ok()));
+        for options in usable {
+            let source = Source { options: options.into(), ..source(text) };
+            let findings = bench.check(&[source], "k").unwrap().findings;
+            let messages = Vec::from_iter(findings.iter().map(|it| it.message.english()));
+            let said = |name, length| {
+                format!("kernel `k` wrote `{name}[{length}]`, but `{name}` has {length} elements")
+            };
+            assert_eq!(
+                messages,
+                [said("out", 64), said("scratch", 16), said("own", 4)],
+                "{options}"
+            );
+        }
+    });
+}
+
+#[test]
 fn a_very_deep_expression_needs_no_large_stack() {
     let sum = vec!["in[1]"; 1500].join(" + ");
     let text = format!(
