@@ -1,9 +1,15 @@
 //! Reads a text as the device's compiler does.
 
+use std::cell::Cell;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use clkit_host::message;
 use clkit_host::message::Message;
 use clkit_lang::tree::Unit;
-use clkit_lang::{Error, Input, KnownMacros, options_without_macros, parse, preprocess, probe};
-use clkit_source::Disk;
+use clkit_lang::{Input, KnownMacros, options_without_macros, parse, preprocess, probe};
+use clkit_source::{Disk, Files};
 use rustc_hash::FxHashMap;
 
 use crate::{Device, DeviceError, Source};
@@ -14,7 +20,7 @@ pub(crate) type Macros = FxHashMap<String, KnownMacros>;
 impl Source {
     /// Preprocesses and parses the text. `device` runs a small kernel to tell its own macros.
     pub fn parse(&self, device: &mut dyn Device) -> Result<Unit, Message> {
-        self.parse_with(device, &mut Macros::default()).map_err(Message::verbatim)
+        self.parse_with(device, &mut Macros::default())
     }
 
     /// Like [`Self::parse`], but asks only for the macros that are not known yet.
@@ -22,15 +28,45 @@ impl Source {
         &self,
         device: &mut dyn Device,
         macros: &mut Macros,
-    ) -> Result<Unit, Error> {
-        let Self { name, text, options, headers, folder } = self;
-        let input = Input { name, text, options, headers, folder, files: &Disk };
+    ) -> Result<Unit, Message> {
+        let Self { name, text, options, headers, folder, built } = self;
+        let files = &FilesSince { built: *built, changed: Cell::new(None) };
+        let input = Input { name, text, options, headers, folder, files };
         let (pointer_size, options) =
             (device.limits().pointer_size, options_without_macros(options));
         let mut known = macros.entry(options.clone()).or_default().with(|source, size| {
             run_probe(device, source, &options, size).map_err(|error| error.0.english())
         });
-        preprocess(&input, pointer_size, &mut known).and_then(parse)
+        let tokens = preprocess(&input, pointer_size, &mut known);
+        if let Some(path) = files.changed.take() {
+            return Err(message!("`{file}` has changed since the build", file = path.display()));
+        }
+        tokens.and_then(parse).map_err(Message::verbatim)
+    }
+}
+
+/// The disk. It notes a file that is newer than the build, with which a twin would be another kernel.
+struct FilesSince {
+    built: Option<SystemTime>,
+    changed: Cell<Option<PathBuf>>,
+}
+
+impl Files for FilesSince {
+    fn is_file(&self, path: &Path) -> bool {
+        Disk.is_file(path)
+    }
+
+    fn canonical_path(&self, path: &Path) -> PathBuf {
+        Disk.canonical_path(path)
+    }
+
+    fn read(&self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+        let (bytes, modified) = (Disk.read(path, max_bytes)?, path.metadata()?.modified()?);
+        // A time in the future comes from another machine's clock.
+        if self.built.is_some_and(|built| built < modified && modified <= SystemTime::now()) {
+            self.changed.set(Some(path.into()));
+        }
+        Ok(bytes)
     }
 }
 

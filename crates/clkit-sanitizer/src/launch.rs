@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::SystemTime;
 
 use crate::{Handle, Range, Value};
 
@@ -18,6 +19,8 @@ pub struct Source {
     pub headers: Vec<(String, String)>,
     /// The folder that relative paths start from.
     pub folder: PathBuf,
+    /// When the driver compiled the text, if its includes may have changed since then.
+    pub built: Option<SystemTime>,
 }
 
 /// A launch that the driver would accept.

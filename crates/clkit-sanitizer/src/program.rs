@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use clkit_host::message;
-use clkit_host::message::Message;
+use clkit_host::message::{Message, ToMessage};
 use clkit_lang::flow::is_synchronizing;
 use clkit_lang::options_without_macros;
 use clkit_lang::tree::{Callee, Expr, ExprKind, Function, FunctionId, Statement, Unit};
@@ -138,6 +138,6 @@ impl Reach {
     }
 }
 
-fn unreadable(error: clkit_lang::Error) -> Message {
+fn unreadable(error: impl ToMessage) -> Message {
     message!("clkit cannot read its source: {error}", error)
 }

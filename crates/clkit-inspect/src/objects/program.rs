@@ -44,6 +44,8 @@ pub(crate) enum Input {
 pub(crate) struct Build {
     /// The devices that it is for. An empty list means all.
     devices: Vec<u64>,
+    /// When its call began.
+    pub(crate) started: u64,
     pub(crate) options: Vec<u8>,
     pub(crate) working_folder: PathBuf,
     /// The headers that were given to `clCompileProgram`, with their names.
@@ -128,6 +130,7 @@ impl Build {
         });
         Self {
             devices: call.list(P::devices).to_vec(),
+            started: call.started,
             working_folder: working_folder.unwrap_or_default(),
             options: call.bytes(P::options).to_vec(),
             headers: names.zip(programs(call, P::headers, objects)).collect(),

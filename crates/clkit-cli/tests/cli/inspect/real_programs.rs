@@ -27,7 +27,16 @@ fn assert_clean(command: &[&str], result: fn(&str) -> &str) -> [Value; 2] {
         let report = fs::read(vendors.path().join("report.json")).unwrap();
         let report: Value = serde_json::from_slice(&report).unwrap();
         let launches = column(&report["kernels"], "launches").into_iter().filter_map(Value::as_u64);
-        assert_eq!(launches.sum::<u64>(), layer.launches(), "{name}");
+        let launches = launches.sum::<u64>();
+        match name {
+            "trace" => assert_eq!(launches, layer.launches()),
+            // The checks add launches of their own, which ask the compiler for its macros.
+            _ => assert!((1..=layer.launches()).contains(&launches)),
+        }
+        // hashcat loads the binaries of its first run.
+        if name == "sanitize" && command[0] != "hashcat" {
+            assert_eq!(report["checked_launches"], launches, "{:#}", report["unchecked"]);
+        }
         let findings = &report["findings"];
         assert!(column(findings, "severity").iter().all(|it| *it == "note"), "{findings:#}");
         report

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use clkit_host::message;
 use clkit_host::message::Message;
-use clkit_layer::format::Parameter as P;
 use clkit_layer::format::cl::CL_DEVICE_VERSION;
+use clkit_layer::format::{LOWEST_ADDRESS, Parameter as P};
 use clkit_layer::read::Call;
 use clkit_sanitizer::{Handle, Range};
 
-use crate::objects::{Device, Kernel};
+use crate::objects::{Argument, Device, Kernel, Objects};
 use crate::sanitize::ordering::Order;
 use crate::sanitize::rules::Evidence;
 
@@ -44,6 +44,10 @@ impl Launch {
             ));
         } else if history.has_unseen_arguments {
             return Err(message!("the program sets arguments through an extension"));
+        } else if history.has_unseen_objects && has_unclear_argument(kernel, objects) {
+            return Err(message!(
+                "the driver does not describe its parameters, and an argument may be memory from an extension"
+            ));
         } else if kernel.reaches_svm {
             return Err(message!("it was given pointers or settings with `clSetKernelExecInfo`"));
         } else if order.may_wait_for_host(call) {
@@ -62,6 +66,15 @@ impl Launch {
             wait_list: call.list(P::wait_list).to_vec(),
         })
     }
+}
+
+/// Whether some bytes may be a number, or the handle of an object that the records do not have.
+fn has_unclear_argument(kernel: &Kernel, objects: &Objects) -> bool {
+    let undescribed =
+        kernel.parameters.iter().zip(&kernel.arguments).filter(|it| it.0.kind.is_none());
+    let mut words =
+        undescribed.filter_map(|(_, given)| Argument::handle_in(&given.as_ref()?.value));
+    words.any(|word| word >= LOWEST_ADDRESS && objects.get(word).is_none())
 }
 
 /// Whether a launch has no work-items, and so nothing to check.

@@ -197,8 +197,8 @@ impl<'a> Session<'a> {
             return Ok(texts.clone());
         }
         let units = sources::units(kernel.program.as_deref(), device.handle)?;
-        let texts: Rc<[_]> =
-            units.iter().map(sources::Unit::to_source).collect::<Result<_, _>>()?;
+        let texts = units.iter().map(|unit| unit.to_source(&self.process.stream.process));
+        let texts: Rc<[_]> = texts.collect::<Result<_, _>>()?;
         self.texts.insert(key, (kernel.program.clone(), texts.clone()));
         Ok(texts)
     }

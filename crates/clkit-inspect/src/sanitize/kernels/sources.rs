@@ -1,9 +1,12 @@
 //! Finds the texts that a kernel was built from.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use clkit_host::message;
 use clkit_host::message::Message;
+use clkit_layer::format::Process;
 use clkit_sanitizer::Source;
-use clkit_source::decode;
+use clkit_source::{decode, is_self_contained};
 
 use crate::objects::{Build, Input, Program};
 
@@ -57,17 +60,23 @@ fn unseen() -> Message {
 }
 
 impl Unit<'_> {
-    pub(super) fn to_source(&self) -> Result<Source, Message> {
-        let text =
+    pub(super) fn to_source(&self, process: &Process) -> Result<Source, Message> {
+        let text_of =
             |program: &Program| program.text().ok_or_else(|| message!("its source is not text"));
         let headers = self.build.headers.iter();
-        let headers = headers.map(|(name, header)| Ok((decode(name).to_string(), text(header)?)));
+        let headers =
+            headers.map(|(name, header)| Ok((decode(name).to_string(), text_of(header)?)));
+        let (text, options) = (text_of(self.program)?, decode(&self.build.options).to_string());
+        // With no time, all builds of one text share their twins.
+        let reads_files = !is_self_contained(&text) || options.contains("-include");
+        let built = UNIX_EPOCH + Duration::from_nanos(process.started + self.build.started);
         Ok(Source {
             name: self.name.clone(),
-            text: text(self.program)?,
-            options: decode(&self.build.options).to_string(),
+            text,
+            options,
             headers: headers.collect::<Result<_, Message>>()?,
             folder: self.build.working_folder.clone(),
+            built: reads_files.then_some(built),
         })
     }
 }

@@ -37,7 +37,7 @@ fn a_twin_keeps_the_wait_list_and_gives_its_event() {
 
 #[test]
 fn a_launch_that_the_driver_refuses_fails_as_it_does_alone() {
-    let host = program(
+    let mut host = program(
         "",
         r#"cl_mem x = ZEROS(64);
         cl_kernel add = build(ADD, "add");
@@ -51,6 +51,8 @@ fn a_launch_that_the_driver_refuses_fails_as_it_does_alone() {
         printf("%d ", LAUNCH(add, 0));
         print_first(x);"#,
     );
+    // PoCL accepts the wrong wait list.
+    host.vendors = Vendors::empty().with("rusticl", RUSTICL);
     let (out, report) = run(&host, "--checks bounds", 0);
     assert_eq!((out.as_str(), out.matches('-').count()), (host.plain_output().as_str(), 5));
     assert_coverage(&report, 0, &[]);

@@ -106,3 +106,28 @@ fn every_kind_of_argument_reaches_the_twin() {
     assert_eq!((out.as_str(), &finding["id"]), ("121 ", &"out-of-bounds".into()));
     assert_eq!(finding["related"][0]["host"]["line"], host.line_of("// part"));
 }
+
+#[test]
+fn a_twin_never_has_another_header_than_its_kernel() {
+    let host = program(
+        r##"static cl_kernel with_step(int step) {
+            FILE *header = fopen("step.h", "w");
+            fprintf(header, "#define STEP %d\n", step), fclose(header);
+            const char *source = "#include \"step.h\"\nkernel void add(global int *x, int n) { *x += STEP; }";
+            cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+            clBuildProgram(program, 0, NULL, "-I .", NULL, NULL);
+            // The times of files are coarse.
+            usleep(20000);
+            return clCreateKernel(program, "add", NULL);
+        }"##,
+        "cl_mem x = ZEROS(1);
+        LAUNCH(with_arguments(with_step(1), x, 0), 1);
+        cl_kernel stale = with_step(20);
+        LAUNCH(with_arguments(with_step(300), x, 0), 1);
+        LAUNCH(with_arguments(stale, x, 0), 1);
+        print_first(x);",
+    );
+    let (out, report) = run(&host, "--checks bounds", 0);
+    assert_eq!(out, "321 ");
+    assert_coverage(&report, 2, &["step.h` has changed since the build"]);
+}
