@@ -10,8 +10,10 @@ use serde_json::Value;
 use super::other_layer::OtherLayer;
 use crate::{clkit, column, text};
 
+const ALL: &str = "api,bounds,races,uninit,barriers";
+
 /// Returns the reports of `trace` and `sanitize`. `result` takes from the output what never varies.
-fn assert_clean(command: &[&str], result: fn(&str) -> &str) -> [Value; 2] {
+fn assert_clean(command: &[&str], checks: &str, result: fn(&str) -> &str) -> [Value; 2] {
     let (vendors, layer) = (Vendors::empty().with("pocl", POCL), OtherLayer::new(&[]));
     let output_of = |command: &mut Command| {
         command.current_dir(vendors.path()).env("OCL_ICD_VENDORS", vendors.path());
@@ -22,7 +24,8 @@ fn assert_clean(command: &[&str], result: fn(&str) -> &str) -> [Value; 2] {
     let plain = output_of(Command::new(command[0]).args(&command[1..]));
     assert!(!plain.is_empty() && layer.launches() > 0);
     ["trace", "sanitize"].map(|name| {
-        let mut watching = clkit(&vendors, &format!("{name} --report report.json --"));
+        let flags = if name == "trace" { String::new() } else { format!("--checks {checks}") };
+        let mut watching = clkit(&vendors, &format!("{name} {flags} --report report.json --"));
         assert_eq!(output_of(watching.args(command)), plain, "{name}");
         let report = fs::read(vendors.path().join("report.json")).unwrap();
         let report: Value = serde_json::from_slice(&report).unwrap();
@@ -33,8 +36,7 @@ fn assert_clean(command: &[&str], result: fn(&str) -> &str) -> [Value; 2] {
             // The checks add launches of their own, which ask the compiler for its macros.
             _ => assert!((1..=layer.launches()).contains(&launches)),
         }
-        // hashcat loads the binaries of its first run.
-        if name == "sanitize" && command[0] != "hashcat" {
+        if name == "sanitize" && checks != "api" {
             assert_eq!(report["checked_launches"], launches, "{:#}", report["unchecked"]);
         }
         let findings = &report["findings"];
@@ -54,7 +56,9 @@ fn assert_python_is_clean(script: &str, marker: &str) {
     let file = folder.path().join("script.py");
     fs::write(&file, script).unwrap();
     let line = 1 + script.lines().position(|line| line.contains(marker)).unwrap();
-    for report in assert_clean(&[&python, file.to_str().unwrap()], str::trim) {
+    // `races` and `uninit` have findings in OpenCV's Canny, and in PyOpenCL's scan.
+    let checks = "api,bounds,barriers";
+    for report in assert_clean(&[&python, file.to_str().unwrap()], checks, str::trim) {
         for place in column(&report["kernels"], "host") {
             assert_eq!((place["file"].as_str(), &place["line"]), (file.to_str(), &line.into()));
         }
@@ -66,19 +70,22 @@ fn assert_python_is_clean(script: &str, marker: &str) {
 fn ffmpeg() {
     let command = "ffmpeg -v error -init_hw_device opencl=d:0.0 -filter_hw_device d -f lavfi \
         -i testsrc=s=320x240:d=1 -vf format=yuv420p,hwupload,unsharp_opencl,hwdownload,format=yuv420p -f md5 -";
-    assert_clean(&words(command), str::trim);
+    assert_clean(&words(command), ALL, str::trim);
 }
 
 #[test]
 #[ignore = "scripts/test-programs installs the program"]
 fn clpeak() {
-    assert_clean(&words("clpeak --kernel-latency"), |out| out.split("latency").next().unwrap());
+    // Its kernel reads a buffer that nothing writes, and 20,002 checked launches take minutes.
+    assert_clean(&words("clpeak --kernel-latency"), "api", |out| {
+        out.split("latency").next().unwrap()
+    });
 }
 
 #[test]
 #[ignore = "scripts/test-programs installs the program"]
 fn clblast() {
-    assert_clean(&words("clblast_test_xaxpy -q"), str::trim);
+    assert_clean(&words("clblast_test_xaxpy -q"), ALL, str::trim);
 }
 
 #[test]
@@ -87,7 +94,8 @@ fn hashcat() {
     // The MD5 of `abc`.
     let command = "hashcat -m 0 -a 3 -D 1 --force --potfile-disable --quiet \
         900150983cd24fb0d6963f7d28e17f72 ?l?l?l";
-    assert_clean(&words(command), str::trim);
+    // It loads the binaries of its first run, so its kernels cannot be checked.
+    assert_clean(&words(command), "api", str::trim);
 }
 
 #[test]
