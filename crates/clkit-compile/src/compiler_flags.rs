@@ -47,7 +47,7 @@ impl CompilerFlags {
     }
 
     /// The same options as a host program would give them to a driver.
-    pub(crate) fn driver_options(&self) -> String {
+    pub fn driver_options(&self) -> String {
         let folders = self.include_dirs().into_iter().map(|it| format!("-I \"{}\"", it.display()));
         let define =
             |(name, value): (_, &str)| format!("-D \"{name}={}\"", value.replace('"', "\\\""));

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::element::Element;
 use crate::number::{Number, is_float};
+use crate::structs::{Component, Layout};
 
 const SHOWN_MISMATCHES: usize = 5;
 
@@ -38,6 +39,9 @@ pub struct Mismatch {
     pub index: usize,
     /// The component of a vector, or the byte of a struct.
     pub component: Option<usize>,
+    /// For structs that are compared by field: the number that differs, such as `pos.y`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
     /// The kernel's value, as text.
     pub got: String,
     /// The expected value, as text.
@@ -48,7 +52,16 @@ impl Mismatch {
     /// `position` counts components.
     fn new(element: Element, position: usize, [got, expected]: [String; 2]) -> Self {
         let component = (element.width > 1).then_some(position % element.width);
-        Self { index: position / element.width, component, got, expected }
+        Self { index: position / element.width, component, field: None, got, expected }
+    }
+
+    /// What follows the buffer's name to name the value, such as `[3][1]` or `[3].pos.y`.
+    pub fn place(&self) -> String {
+        match (&self.field, self.component) {
+            (Some(field), _) => format!("[{}].{field}", self.index),
+            (None, Some(component)) => format!("[{}][{component}]", self.index),
+            (None, None) => format!("[{}]", self.index),
+        }
     }
 }
 
@@ -65,6 +78,14 @@ impl Tolerance {
         };
         let first: Vec<_> = wrong.by_ref().take(SHOWN_MISMATCHES).map(mismatch).collect();
         Mismatches { count: first.len() + wrong.count(), first }
+    }
+
+    /// Compares two buffers of structs field by field. The padding is left out.
+    pub fn compare_structs(self, layout: &Layout, got: &[u8], expected: &[u8]) -> Mismatches {
+        compare_fields(layout, got, expected, |scalar, got, expected| {
+            let [got, expected] = [got, expected].map(|it| Number::from_bytes(it, scalar));
+            self.allows(scalar, got, expected)
+        })
     }
 
     fn allows(self, scalar: Scalar, got: Number, expected: Number) -> bool {
@@ -92,19 +113,53 @@ pub fn compare_bits(element: Element, got: &[u8], expected: &[u8]) -> Mismatches
     let pairs = element.components(got).zip(element.components(expected)).enumerate();
     let mut wrong = pairs.filter(|(_, (got, expected))| got != expected);
     let mismatch = |(position, (got, expected)): (usize, (&[u8], &[u8]))| {
-        let mut texts = [got, expected]
-            .map(|it| Number::from_bytes(it, element.scalar).to_text(element.scalar));
-        // All NaNs look alike, so show their bits.
-        if texts[0] == texts[1] {
-            for (text, bytes) in texts.iter_mut().zip([got, expected]) {
-                let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-                *text += &format!(" ({bits:#x})");
-            }
-        }
-        Mismatch::new(element, position, texts)
+        Mismatch::new(element, position, distinct_texts(element.scalar, got, expected))
     };
     let first: Vec<_> = wrong.by_ref().take(SHOWN_MISMATCHES).map(mismatch).collect();
     Mismatches { count: first.len() + wrong.count(), first }
+}
+
+/// Like [`compare_bits`], for structs. The padding is left out.
+pub fn compare_struct_bits(layout: &Layout, got: &[u8], expected: &[u8]) -> Mismatches {
+    compare_fields(layout, got, expected, |_, got, expected| got == expected)
+}
+
+fn compare_fields(
+    layout: &Layout,
+    got: &[u8],
+    expected: &[u8],
+    allows: impl Fn(Scalar, &[u8], &[u8]) -> bool,
+) -> Mismatches {
+    let (components, size) = (layout.components(), layout.size());
+    let mut found = Mismatches { count: 0, first: Vec::new() };
+    let structs = got.chunks_exact(size).zip(expected.chunks_exact(size)).enumerate();
+    for (index, (got, expected)) in structs.filter(|(_, (got, expected))| got != expected) {
+        for &component @ Component { offset, scalar, .. } in &components {
+            let (got, expected) = (&got[component.range()], &expected[component.range()]);
+            if allows(scalar, got, expected) {
+                continue;
+            }
+            found.count += 1;
+            if found.first.len() < SHOWN_MISMATCHES {
+                let [got, expected] = distinct_texts(scalar, got, expected);
+                let field = Some(layout.path_to(offset).trim_start_matches('.').to_owned());
+                found.first.push(Mismatch { index, component: Some(offset), field, got, expected });
+            }
+        }
+    }
+    found
+}
+
+/// The texts of two numbers whose bits differ. All NaNs look alike, so those get their bits too.
+fn distinct_texts(scalar: Scalar, got: &[u8], expected: &[u8]) -> [String; 2] {
+    let mut texts = [got, expected].map(|it| Number::from_bytes(it, scalar).to_text(scalar));
+    if texts[0] == texts[1] {
+        for (text, bytes) in texts.iter_mut().zip([got, expected]) {
+            let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            *text += &format!(" ({bits:#x})");
+        }
+    }
+    texts
 }
 
 /// The number's position among all values of its type. Zero has position 0, and neighbours differ

@@ -7,6 +7,7 @@ use half::f16;
 
 use crate::element::Element;
 use crate::number::{Number, is_float};
+use crate::structs::Layout;
 
 /// The bytes of `count` elements whose components are 0, 1, 2 and so on.
 ///
@@ -20,6 +21,40 @@ pub fn iota(element: Element, count: usize) -> Result<Vec<u8>, Message> {
 pub fn random(element: Element, count: usize, mut rng: Rng) -> Result<Vec<u8>, Message> {
     let numbers = (0..count * element.width).map(|_| Ok(random_number(element.scalar, &mut rng)));
     element.pack(count, numbers)
+}
+
+/// Like [`iota`], for the numbers of `count` structs.
+pub fn iota_structs(layout: &Layout, count: usize) -> Result<Vec<u8>, Message> {
+    let mut next = -1;
+    fill_structs(layout, count, |_| {
+        next += 1;
+        Number::Integer(next)
+    })
+}
+
+/// Like [`random`], for the numbers of `count` structs.
+pub fn random_structs(layout: &Layout, count: usize, mut rng: Rng) -> Result<Vec<u8>, Message> {
+    fill_structs(layout, count, |scalar| random_number(scalar, &mut rng))
+}
+
+/// A `bool` gets the lowest bit of its number, and the padding is 0.
+fn fill_structs(
+    layout: &Layout,
+    count: usize,
+    mut next: impl FnMut(Scalar) -> Number,
+) -> Result<Vec<u8>, Message> {
+    let (components, mut bytes) = (layout.components(), vec![0; count * layout.size()]);
+    for element in bytes.chunks_exact_mut(layout.size()) {
+        for component in &components {
+            let number = match next(component.scalar) {
+                Number::Integer(integer) if component.is_bool => Number::Integer(integer % 2),
+                number => number,
+            };
+            let value = number.to_bytes(component.scalar)?;
+            element[component.range()].copy_from_slice(&value[..component.scalar.size()]);
+        }
+    }
+    Ok(bytes)
 }
 
 /// A float gets no more binary digits than its type has, so it cannot round up to 1.

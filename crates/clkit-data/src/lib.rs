@@ -12,12 +12,14 @@ mod file;
 mod generate;
 mod number;
 mod pixels;
+mod structs;
 mod values;
 
-pub use compare::{Mismatch, Mismatches, Tolerance, compare_bits};
+pub use compare::{Mismatch, Mismatches, Tolerance, compare_bits, compare_struct_bits};
 pub use element::{Element, ElementKind};
 pub use file::{check_destination, check_image_destination, load, load_image, save, save_image};
-pub use generate::{iota, random};
+pub use generate::{iota, iota_structs, random, random_structs};
 pub use number::is_float;
 pub use pixels::Pixels;
+pub use structs::{Contents, Field, Layout};
 pub use values::Values;

@@ -332,8 +332,9 @@ impl Expander<'_> {
 
     /// Records that the next line of output is line `line` of the file `name`.
     fn write_line_marker(&mut self, name: &str, line: usize) -> Result<()> {
-        // The first line needs no `#line`, so a simple kernel reaches the driver unchanged.
-        if self.lines_written > 0 {
+        // The first line needs no `#line`, so a simple kernel reaches the driver unchanged. An
+        // included file always gets one, so that the text alone tells where each line is from.
+        if self.lines_written > 0 || self.open.len() > 1 {
             self.write(&format!("#line {line} \"{}\"\n", LineMap::escape_for_directive(name)))?;
         }
         self.source.line_map.mark(self.lines_written + 1, name, line);

@@ -67,11 +67,11 @@ pub(super) const RULES: &[Rule] = &[
         causes: &[
             template!("An index into a `__local` or private array is too large, or is negative"),
             template!("The size of a `__local` argument was given in elements, not bytes"),
-            template!("The driver's compiler made wrong code, if Oclgrind finds nothing"),
+            template!("The driver's compiler made wrong code, if `clkit sanitize` finds nothing"),
         ],
         fix: template!(
-            "Check those arrays against the local size; `clkit run --sanitize` or `oclgrind \
-            ./program` shows the line"
+            "Check those arrays against the local size; `clkit sanitize -- ./program` or \
+            `clkit run --sanitize` shows the line"
         ),
         ..FAULT
     },
@@ -90,8 +90,8 @@ pub(super) const RULES: &[Rule] = &[
             template!("The driver or the GPU is faulty, if correct programs fail too"),
         ],
         fix: template!(
-            "Check each index against its buffer's length; `clkit run --sanitize` or `oclgrind \
-            ./program` shows the line"
+            "Check each index against its buffer's length; `clkit sanitize -- ./program` or \
+            `clkit run --sanitize` shows the line"
         ),
         hides: &["gpu-fault", "gpu-report", "gpu-timeout"],
         ..FAULT

@@ -1,5 +1,7 @@
 //! Chooses a kernel, and matches the names in the flags to its parameters.
 
+use std::cell::OnceCell;
+
 use clkit::{Device, Kernel, Parameter, ParameterKind, Program};
 use clkit_capture::{Capture, Value};
 use clkit_host::message;
@@ -11,11 +13,15 @@ use super::argument::ValueError;
 use super::error::LaunchError;
 use super::example::example_help;
 use super::flags::LaunchFlags;
+use super::layouts::Layouts;
 use super::replay::Replay;
 
 /// A compiled kernel, and the flags to call it with.
 pub(crate) struct KernelCall {
     pub(crate) kernel: Kernel,
+    pub(super) program: Program,
+    /// The fields of each parameter's struct. They cost a compilation, so they are read on demand.
+    pub(super) layouts: OnceCell<Result<Layouts, Message>>,
     pub(crate) flags: LaunchFlags,
     pub(crate) replay: Option<Replay>,
     command: Command,
@@ -64,7 +70,16 @@ impl KernelCall {
         let kernel = program.kernel(name)?;
         let required_local_size = kernel.limits(device)?.required_local_size;
         let replay = Replay::new(flags, &kernel, device)?;
-        Ok(Self { kernel, flags: flags.clone(), replay, command, required_local_size })
+        let (program, layouts) = (program.clone(), OnceCell::new());
+        Ok(Self {
+            kernel,
+            program,
+            layouts,
+            flags: flags.clone(),
+            replay,
+            command,
+            required_local_size,
+        })
     }
 
     pub(super) fn parameters(&self) -> &[Parameter] {
@@ -78,7 +93,10 @@ impl KernelCall {
 
     /// The index of the parameter that the user means by `name`, which may be a name or an index.
     pub(crate) fn find_parameter(&self, name: &str) -> Option<usize> {
-        let by_name = self.parameters().iter().position(|parameter| parameter.name() == Some(name));
+        let named = |name| self.parameters().iter().position(|it| it.name() == Some(name));
+        // PoCL renames whatever has the name of a built-in function, such as `step`.
+        let renamed = format!("_cl_{name}");
+        let by_name = named(name).or_else(|| named(&renamed));
         by_name.or_else(|| name.parse().ok().filter(|&index| index < self.parameters().len()))
     }
 

@@ -1,6 +1,8 @@
 //! Compares a kernel's results with the expected values, within the tolerance that the flags set.
 
-use clkit_data::{Element, Mismatch, Mismatches, Tolerance, compare_bits};
+use clkit_data::{
+    Element, Layout, Mismatch, Mismatches, Tolerance, compare_bits, compare_struct_bits,
+};
 use serde::{Deserialize, Serialize};
 
 use super::outputs::{Expectation, Origin};
@@ -44,17 +46,23 @@ impl ToleranceFlags {
     pub(super) fn compare(
         self,
         name: &str,
-        element: Element,
+        (element, layout): (Element, Option<&Layout>),
         got: &[u8],
         &Expectation { bytes: ref expected, rounding, origin, .. }: &Expectation,
     ) -> Comparison {
         let tolerance = Tolerance { rtol: self.rtol, atol: self.atol, ulp: self.ulp, rounding };
-        let bits = (origin != Origin::Other).then(|| compare_bits(element, got, expected));
+        let bits = matches!(origin, Origin::Capture { .. }).then(|| match layout {
+            Some(layout) => compare_struct_bits(layout, got, expected),
+            None => compare_bits(element, got, expected),
+        });
         let identical = bits.as_ref().map(|bits| bits.count == 0);
         let Mismatches { count, first } = bits
             .filter(|_| origin == Origin::Capture { is_exact: true })
-            .unwrap_or_else(|| tolerance.compare(element, got, expected));
-        let values = got.len() / element.size() * element.width;
+            .unwrap_or_else(|| match layout {
+                Some(layout) => tolerance.compare_structs(layout, got, expected),
+                None => tolerance.compare(element, got, expected),
+            });
+        let values = got.len() / element.size() * layout.map_or(element.width, Layout::count);
         Comparison { name: name.to_owned(), values, mismatches: count, first, identical }
     }
 }

@@ -33,8 +33,12 @@ pub(super) fn launch_and_wait(
         Failure::new(message, TRY_SANITIZE.to_message())
     })?;
     let host_time = start.elapsed();
-    let device_time = event.timings()?.duration();
-    Ok(if device_time >= SHORTEST_REAL_TIME { device_time } else { host_time })
+    Ok(launch_time(event.timings()?.duration(), host_time))
+}
+
+/// The time on the device, or the time on the host if the driver has invented that.
+pub(super) fn launch_time(device_time: Duration, host_time: Duration) -> Duration {
+    if device_time >= SHORTEST_REAL_TIME { device_time } else { host_time }
 }
 
 fn enqueue<const N: usize>(
@@ -65,8 +69,11 @@ fn to_array<const N: usize>(
     sizes: &Option<Sizes>,
 ) -> Result<Option<[usize; N]>, Failure> {
     let array = sizes.as_ref().map(|sizes| sizes.0[..].try_into()).transpose();
-    array.map_err(|_| {
-        let message = message!("{flag} and --global differ in their number of sizes", flag);
-        Failure::new(message, message!("give each as many")).misuse()
-    })
+    array.map_err(|_| other_dimensions(flag))
+}
+
+/// The error for a flag that has more or fewer sizes than `--global`.
+pub(super) fn other_dimensions(flag: &str) -> Failure {
+    let message = message!("{flag} and --global differ in their number of sizes", flag);
+    Failure::new(message, message!("give each as many")).misuse()
 }

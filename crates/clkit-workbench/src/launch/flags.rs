@@ -6,6 +6,7 @@ use clkit_compile::BuildFlags;
 use serde::{Deserialize, Serialize};
 
 use super::compare::ToleranceFlags;
+use super::sanitize_flags::SanitizeFlags;
 use super::sizes::Sizes;
 
 /// The part of `--help` that lists the forms of a value.
@@ -13,8 +14,10 @@ pub(crate) const VALUES_HELP: &str = "\
 Values for --arg and --expect:
   3.5  -7  0xff  inf  nan               A scalar
   1,2,3,4                               A vector
+  {id=1,pos=(1,2)}                      A struct. Put it in quotes for the shell
   [1,2,3]                               A buffer with these values
   zeros:N  fill:N:V  iota:N  random:N   A buffer of N elements. For an image, write N as WxH
+  uninit:N                              A buffer of N elements that have no values yet
   @FILE                                 A .npy, .csv, .tsv, .txt or .png file, or .bin for raw bytes
   local:N                               N elements of local memory
   null                                  A null pointer
@@ -50,9 +53,8 @@ pub struct LaunchFlags {
     /// The number of launches to time [default: up to 20, in about half a second]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub(crate) repeat: Option<u32>,
-    /// Run in the simulator Oclgrind, to find invalid memory accesses and data races
-    #[arg(long)]
-    pub(crate) sanitize: bool,
+    #[command(flatten)]
+    pub(crate) sanitize: SanitizeFlags,
     #[command(flatten)]
     pub(crate) compiler: BuildFlags,
 }

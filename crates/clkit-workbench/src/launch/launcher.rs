@@ -36,8 +36,7 @@ impl Launcher {
         let arguments = call.arguments()?;
         let given = || call.parameters().iter().zip(&arguments).enumerate();
         let wrong = |flag, index| move |error| call.wrong_value(flag, index, error);
-        let mut builder =
-            ArgumentBuilder::new(&self.queue, &call.flags, call.kernel.name(), warnings)?;
+        let mut builder = ArgumentBuilder::new(&self.queue, call, warnings)?;
         for (index, (parameter, given)) in given() {
             if let Given::Text(text) = given {
                 builder.reserve(parameter, text).map_err(wrong("--arg", index))?;
@@ -47,6 +46,10 @@ impl Launcher {
         let mut previous = std::mem::take(&mut self.arguments).into_iter();
         for (index, (parameter, &given)) in given() {
             let key = match given {
+                // The variants that `tune` tries may differ in the layout of a struct.
+                Given::Text(text) if ArgumentBuilder::needs_fields(parameter, text) => {
+                    format!("{parameter:?} {text} {:?}", call.layout(&self.queue, index).ok())
+                }
                 Given::Text(text) => format!("{parameter:?} {text}"),
                 // Captured arguments may share memory, so they are all kept, or all made again.
                 Given::Captured(..) => format!("{:?}", call.parameters()),
@@ -94,9 +97,17 @@ impl Launcher {
 
     /// Runs the kernel to its end, and returns the time that it took.
     pub(crate) fn launch(&self, call: &KernelCall) -> Result<Duration, LaunchError> {
+        launch_and_wait(&self.queue, call, &self.argument_list())
+    }
+
+    pub(super) fn arguments(&self) -> impl Iterator<Item = &Argument> {
+        self.arguments.iter().map(|kept| &kept.argument)
+    }
+
+    pub(super) fn argument_list(&self) -> ArgList<'_> {
         let mut list = ArgList::new();
-        self.arguments.iter().for_each(|kept| kept.argument.push_onto(&mut list));
-        launch_and_wait(&self.queue, call, &list)
+        self.arguments().for_each(|argument| argument.push_onto(&mut list));
+        list
     }
 
     /// The writes that launches have made just outside the buffers.

@@ -17,9 +17,12 @@ mod example;
 mod example_sizes;
 mod flags;
 mod launcher;
+mod layouts;
 mod median;
 mod outputs;
 mod replay;
+mod sanitize_flags;
+mod sanitized;
 mod sizes;
 
 pub(crate) use argument::Overrun;
@@ -32,4 +35,5 @@ pub(crate) use launcher::Launcher;
 pub(crate) use median::median;
 pub(crate) use outputs::{Expectation, Origin};
 pub(crate) use replay::ReplayVerdict;
+pub(crate) use sanitize_flags::{SanitizeFlags, SanitizerKind, check_name};
 pub(crate) use sizes::Sizes;

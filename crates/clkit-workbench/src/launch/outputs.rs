@@ -4,6 +4,7 @@
 
 use std::path::Path;
 
+use clkit_data::{ElementKind, Layout};
 use clkit_host::message;
 use clkit_host::output::Failure;
 
@@ -30,6 +31,8 @@ pub(crate) enum Origin {
     Capture {
         is_exact: bool,
     },
+    /// The user has written out each number. So a struct is compared byte by byte.
+    List,
     Other,
 }
 
@@ -69,14 +72,15 @@ impl Launcher {
         if let Some(replay) = call.replay.as_ref().filter(|_| call.flags.data.expect.is_empty()) {
             return replay.expectations(self, call, warnings);
         }
-        let mut builder =
-            ArgumentBuilder::new(&self.queue, &call.flags, call.kernel.name(), warnings)?;
+        let mut builder = ArgumentBuilder::new(&self.queue, call, warnings)?;
         let expectations = call.flags.data.expect.iter().map(|expect| {
             let (index, memory) = self.find_memory(call, "--expect", &expect.name)?;
             let (bytes, rounding) = builder
                 .build_expected(index, memory, &expect.value)
                 .map_err(|error| call.wrong_value("--expect", index, error))?;
-            Ok(Expectation { index, bytes, rounding, origin: Origin::Other })
+            let is_list = ArgumentBuilder::lists_bytes(&expect.value);
+            let origin = if is_list { Origin::List } else { Origin::Other };
+            Ok(Expectation { index, bytes, rounding, origin })
         });
         expectations.collect()
     }
@@ -90,7 +94,15 @@ impl Launcher {
         let memory = self.memory(expected.index).expect("only memory has an expectation");
         let got = memory.read(&self.queue)?;
         let name = call.parameter_name(expected.index);
-        Ok(call.flags.data.tolerance.compare(&name, memory.element(), &got, expected))
+        let layout = (expected.origin != Origin::List).then(|| self.layout(call, expected.index));
+        let element = (memory.element(), layout.flatten());
+        Ok(call.flags.data.tolerance.compare(&name, element, &got, expected))
+    }
+
+    /// The fields of the structs in a buffer, if it holds whole structs whose fields are known.
+    pub(crate) fn layout<'a>(&self, call: &'a KernelCall, index: usize) -> Option<&'a Layout> {
+        let Memory::Buffer { element, .. } = self.memory(index)? else { return None };
+        (element.kind == ElementKind::Struct).then(|| call.layout(&self.queue, index).ok())?
     }
 
     fn find_memory(

@@ -7,7 +7,7 @@ use clkit_host::message::Message;
 use clkit_host::output::{BAD, GOOD, NOTE, styled};
 use clkit_host::{message, say};
 
-use super::oclgrind::{Access, Violation};
+use super::oclgrind::{Access, Summary};
 use crate::launch::{Comparison, Overrun};
 
 impl fmt::Display for Comparison {
@@ -26,9 +26,8 @@ impl fmt::Display for Comparison {
                 values
             ),
         )?;
-        first.iter().try_for_each(|Mismatch { index, component, got, expected }| {
-            let component = component.map(|index| format!("[{index}]")).unwrap_or_default();
-            let element = format!("{name}[{index}]{component}");
+        first.iter().try_for_each(|mismatch @ Mismatch { got, expected, .. }| {
+            let element = format!("{name}{}", mismatch.place());
             write_detail(
                 f,
                 message!("{element} is {got}, expected {expected}", element, got, expected),
@@ -63,7 +62,7 @@ impl fmt::Display for Overrun {
     }
 }
 
-impl fmt::Display for Violation {
+impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let summary = match self.count {
             1 => Message::verbatim(&self.message),

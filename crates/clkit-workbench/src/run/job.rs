@@ -8,13 +8,16 @@ use clkit_host::isolate::{Job, checkpoint, excerpt};
 use clkit_host::message;
 use clkit_host::output::Failure;
 use clkit_host::survey::Address;
+use clkit_sanitizer::{Check, Gap, Outcome, Suppressions};
 use serde::{Deserialize, Serialize};
 
+use super::coverage::Coverage;
 use super::oclgrind::{Checks, Log, SourceFacts, Verdict};
 use super::outputs::PrintedMemory;
 use super::results::Results;
 use super::stage::{OTHER_LIMIT, Progress, Stage, with_warnings};
-use crate::launch::{Command, KernelCall, LaunchError, LaunchFlags, Launcher};
+use super::violation::Violation;
+use crate::launch::{Command, KernelCall, LaunchError, LaunchFlags, Launcher, SanitizerKind};
 
 /// Without `--repeat`, timing stops after this time or after [`MAX_TIMED_LAUNCHES`].
 const TIMING_BUDGET: Duration = Duration::from_millis(500);
@@ -30,6 +33,7 @@ pub struct RunKernel {
     pub(super) prints_all_elements: bool,
     /// What to look for, if the device is Oclgrind.
     pub(super) checks: Option<Checks>,
+    pub(super) suppressions: Suppressions,
 }
 
 impl Job for RunKernel {
@@ -58,7 +62,7 @@ impl Job for RunKernel {
         Stage::MovingData.enter(self.timeout);
         with_warnings(|warnings| launcher.set_arguments(&call, warnings))?;
         let mut results = self.launch_for_results(&launcher, &call, &program, log.as_ref())?;
-        if !results.has_memory_error() && !self.flags.sanitize {
+        if !results.has_memory_error() && !self.flags.sanitize.is_on() {
             results.times = self.time(&mut launcher, &call)?;
         }
         Ok(results)
@@ -77,24 +81,34 @@ impl RunKernel {
         let (to_print, to_save) = (launcher.to_print(call)?, launcher.to_save(call)?);
         let expectations = with_warnings(|warnings| launcher.expectations(call, warnings))?;
 
-        let time = excerpt(|| self.launch(launcher, call))?;
-
-        let mut results = Results {
-            kernel: call.kernel.name().into(),
-            times: vec![time],
-            overruns: launcher.overruns(call)?,
-            ..Results::default()
-        };
+        let mut results = Results { kernel: call.kernel.name().into(), ..Results::default() };
+        let (sanitizer, checks) = (self.flags.sanitize.sanitizer, self.flags.sanitize.checks());
+        let mut gaps = Vec::new();
+        if sanitizer == Some(SanitizerKind::Device) && !checks.is_empty() {
+            gaps = self.launch_sanitized(launcher, call, &mut results)?;
+        } else {
+            results.times.push(excerpt(|| self.launch(launcher, call))?);
+        }
+        results.overruns = launcher.overruns(call)?;
         if let Some(log) = log {
-            let verdict = self.verdict(&program.locate(&log.read()?))?;
-            results.is_undecided =
-                verdict.is_undecided() || self.checks == Some(Checks::AllButUninitialized);
-            results.violations = verdict.violations;
+            self.judge(call.kernel.name(), &program.locate(&log.read()?), &mut results)?;
+            gaps.extend(
+                unwatched_buffers(launcher, call).filter(|gap| checks.contains(&gap.check)),
+            );
+        }
+        if let Some(sanitizer) = sanitizer {
+            let subject = |violation: &Violation| violation.subject(call.kernel.name());
+            let subjects: Vec<_> = results.violations.iter().map(subject).collect();
+            let unused_suppressions = self.suppressions.unused(&subjects);
+            results.violations.retain(|violation| !self.suppressions.hides(&subject(violation)));
+            let suppressed = subjects.len() - results.violations.len();
+            results.coverage =
+                Some(Coverage { sanitizer, checks, gaps, suppressed, unused_suppressions });
         }
         for (index, memory) in to_print {
             let (name, bytes) = (call.parameter_name(index), memory.read(&launcher.queue)?);
-            let output =
-                PrintedMemory::new(name, memory.element(), &bytes, self.prints_all_elements);
+            let element = (memory.element(), launcher.layout(call, index));
+            let output = PrintedMemory::new(name, element, &bytes, self.prints_all_elements);
             results.outputs.push(output);
         }
         for expectation in expectations {
@@ -112,13 +126,45 @@ impl RunKernel {
         Ok(results)
     }
 
+    /// Launches the kernel with clkit's own checks. Returns what those left out.
+    fn launch_sanitized(
+        &self,
+        launcher: &Launcher,
+        call: &KernelCall,
+        results: &mut Results,
+    ) -> Result<Vec<Gap>, LaunchError> {
+        let (kernel, timeout) = (results.kernel.clone(), self.timeout);
+        Stage::Checking.enter(timeout);
+        let (outcome, time) = launcher.launch_sanitized(call, move |run| {
+            Stage::Launching { kernel: kernel.clone() }.enter(timeout);
+            excerpt(run);
+            Stage::Checking.enter(timeout);
+        })?;
+        Stage::MovingData.enter(timeout);
+        match outcome {
+            Outcome::Ran { findings, gaps } => {
+                results.times.push(time);
+                results.violations = findings.into_iter().map(Violation::OnDevice).collect();
+                Ok(gaps)
+            }
+            Outcome::NotRun(reason) => {
+                checkpoint(&Progress::ChecksFailed);
+                Err(Failure::new(reason, message!("try --sanitize=oclgrind")).into())
+            }
+        }
+    }
+
     /// Judges Oclgrind's log. Fails if it shows no error, but the simulation was not complete.
-    fn verdict(&self, log: &str) -> Result<Verdict, Failure> {
-        let verdict = Verdict::of(log, &SourceFacts::read(&self.flags));
+    fn judge(&self, kernel: &str, log: &str, results: &mut Results) -> Result<(), Failure> {
+        let (verdict, checks) =
+            (Verdict::of(log, &SourceFacts::read(&self.flags)), self.flags.sanitize.checks());
+        let wanted =
+            verdict.violations.iter().filter(|it| it.check().is_none_or(|it| checks.contains(&it)));
+        results.violations = wanted.cloned().map(Violation::Simulated).collect();
         if let Some(reason) = &verdict.stopped_by
-            && verdict.violations.is_empty()
+            && results.violations.iter().all(|it| self.suppressions.hides(&it.subject(kernel)))
         {
-            checkpoint(&Progress::SimulationFailed);
+            checkpoint(&Progress::ChecksFailed);
             return Err(Failure::new(
                 message!(
                     "the simulator Oclgrind cannot run this kernel to its end: {reason}",
@@ -128,7 +174,10 @@ impl RunKernel {
             ));
         }
         with_warnings(|warnings| warnings.extend(verdict.warnings()));
-        Ok(verdict)
+        let has_dropped_check =
+            self.checks == Some(Checks::AllButUninitialized) && checks.contains(&Check::Uninit);
+        results.is_undecided = verdict.is_undecided() || has_dropped_check;
+        Ok(())
     }
 
     /// Times further launches. The launch for the results has warmed up the device.
@@ -156,4 +205,13 @@ impl RunKernel {
         Stage::MovingData.enter(self.timeout);
         Ok(time)
     }
+}
+
+/// A gap for each `uninit:N`. The library writes every buffer, so Oclgrind takes it for initialised.
+fn unwatched_buffers(launcher: &Launcher, call: &KernelCall) -> impl Iterator<Item = Gap> {
+    launcher.memories().filter(|(_, memory)| memory.is_uninit()).map(|(index, _)| {
+        let name = call.parameter_name(index);
+        let reason = message!("in Oclgrind, all of `{name}` counts as written", name);
+        Gap { check: Check::Uninit, reason }
+    })
 }

@@ -3,6 +3,7 @@
 //! The parent process chooses the device and shows the report. The child's [`RunKernel`] job does
 //! everything else. It even reads the data files, as their types come from the compiled kernel.
 
+mod coverage;
 mod findings;
 mod job;
 mod oclgrind;
@@ -11,6 +12,7 @@ mod parent;
 mod report;
 mod results;
 mod stage;
+mod violation;
 
 pub use job::RunKernel;
 pub(crate) use outputs::RunOutputs;

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use clkit_data::Element;
+use clkit_data::{Contents, Element, Layout};
 use clkit_host::{message, say};
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Number, Value};
 
@@ -15,10 +16,14 @@ const SHORTENED_ELEMENTS: usize = 32;
 /// The printed buffers and the saved files of a run, without the rest of its report.
 #[derive(Debug, Serialize)]
 pub(crate) struct RunOutputs {
-    #[serde(serialize_with = "serialize_by_name")]
-    pub(super) outputs: Vec<PrintedMemory>,
+    #[serde(flatten)]
+    pub(super) outputs: Printed,
     pub(super) saved: Vec<String>,
 }
+
+/// All that `--print` names. In JSON, it gives the keys `outputs` and `fields`.
+#[derive(Debug)]
+pub(super) struct Printed(pub(super) Vec<PrintedMemory>);
 
 /// The contents of a buffer or an image, for `--print`.
 #[derive(Debug, Serialize, Deserialize)]
@@ -28,26 +33,43 @@ pub(super) struct PrintedMemory {
     width: usize,
     /// The numbers are kept as text, which holds the values of every type exactly.
     components: Vec<String>,
+    /// The same elements by field, if they are structs whose fields are known.
+    structs: Option<Vec<Contents>>,
     /// The number of elements that are left out of the middle.
     left_out: usize,
 }
 
 impl PrintedMemory {
-    pub(super) fn new(name: String, element: Element, bytes: &[u8], keeps_all: bool) -> Self {
+    pub(super) fn new(
+        name: String,
+        (element, layout): (Element, Option<&Layout>),
+        bytes: &[u8],
+        keeps_all: bool,
+    ) -> Self {
         let count = bytes.len() / element.size();
         let left_out =
             if keeps_all || count <= MAX_ELEMENTS { 0 } else { count - SHORTENED_ELEMENTS };
         let (start, rest) = bytes.split_at((count - left_out) / 2 * element.size());
         let end = &rest[left_out * element.size()..];
         let components = [start, end].into_iter().flat_map(|part| element.to_texts(part)).collect();
-        Self { name, width: element.width, components, left_out }
+        let structs = layout.map(|layout| {
+            let each = [start, end].into_iter().flat_map(|part| part.chunks_exact(element.size()));
+            each.map(|bytes| layout.contents(bytes)).collect()
+        });
+        Self { name, width: element.width, components, structs, left_out }
     }
 }
 
 impl fmt::Display for RunOutputs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.outputs.iter().try_for_each(|output| output.fmt(f))?;
+        self.outputs.fmt(f)?;
         write_saved(f, &self.saved)
+    }
+}
+
+impl fmt::Display for Printed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|output| output.fmt(f))
     }
 }
 
@@ -57,12 +79,18 @@ impl fmt::Display for PrintedMemory {
             [scalar] => scalar.clone(),
             components => format!("({})", components.join(", ")),
         };
-        let mut elements: Vec<_> = self.components.chunks(self.width).map(show).collect();
+        let mut elements: Vec<_> = match &self.structs {
+            Some(structs) => structs.iter().map(Contents::to_string).collect(),
+            None => self.components.chunks(self.width).map(show).collect(),
+        };
         if self.left_out > 0 {
             let gap = message!("... {count} more ...", count = self.left_out);
             elements.insert(elements.len() / 2, gap.localized());
         }
-        writeln!(f, "{} = [{}]", self.name, elements.join(", "))
+        match self.structs.is_some() && elements.len() > 1 {
+            true => writeln!(f, "{} = [\n  {}\n]", self.name, elements.join(",\n  ")),
+            false => writeln!(f, "{} = [{}]", self.name, elements.join(", ")),
+        }
     }
 }
 
@@ -70,14 +98,49 @@ pub(super) fn write_saved(f: &mut fmt::Formatter<'_>, paths: &[String]) -> fmt::
     paths.iter().try_for_each(|path| say!(f, "Saved {path}", path))
 }
 
-/// Serialises the outputs as one object, with an array of numbers for each name.
-pub(super) fn serialize_by_name<S: Serializer>(
-    outputs: &[PrintedMemory],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(outputs.iter().map(|output| {
-        (&output.name, output.components.iter().map(|text| to_json(text)).collect::<Vec<_>>())
-    }))
+impl Serialize for Printed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let numbers = self.0.iter().map(|output| {
+            (&output.name, Vec::from_iter(output.components.iter().map(|text| to_json(text))))
+        });
+        let structs = self.0.iter().filter_map(|output| {
+            Some((&output.name, Vec::from_iter(output.structs.as_ref()?.iter().map(AsJson))))
+        });
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("outputs", &Object(numbers))?;
+        if structs.clone().next().is_some() {
+            map.serialize_entry("fields", &Object(structs))?;
+        }
+        map.end()
+    }
+}
+
+/// A JSON object with these keys and values, in their order.
+struct Object<Entries>(Entries);
+
+impl<Entries: Iterator<Item = (K, V)> + Clone, K: Serialize, V: Serialize> Serialize
+    for Object<Entries>
+{
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.clone())
+    }
+}
+
+/// A struct is an object in JSON. A vector is an array.
+struct AsJson<'a>(&'a Contents);
+
+impl Serialize for AsJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Contents::Number(text) => to_json(text).serialize(serializer),
+            Contents::Vector(items) | Contents::Array(items) => {
+                serializer.collect_seq(items.iter().map(AsJson))
+            }
+            Contents::Struct(fields) => {
+                serializer.collect_map(fields.iter().map(|(name, it)| (name, AsJson(it))))
+            }
+        }
+    }
 }
 
 /// JSON has no numbers for infinity and NaN, so these become strings.

@@ -8,9 +8,10 @@ use clkit_host::printable::printable;
 use clkit_host::say;
 use serde::Serialize;
 
-use super::oclgrind::Violation;
-use super::outputs::{PrintedMemory, RunOutputs, serialize_by_name, write_saved};
+use super::coverage::Coverage;
+use super::outputs::{Printed, RunOutputs, write_saved};
 use super::results::Results;
+use super::violation::{Violation, serialize_summaries};
 use crate::launch::{Comparison, Overrun, ReplayVerdict, median};
 
 /// The results of a kernel, or the compiler's errors.
@@ -32,17 +33,23 @@ struct Finished {
     kernel_ms: f64,
     /// The number of timed launches.
     launches: usize,
-    #[serde(serialize_with = "serialize_by_name")]
-    outputs: Vec<PrintedMemory>,
+    #[serde(flatten)]
+    outputs: Printed,
     /// The output of the kernel's `printf` calls.
     printed: String,
     comparisons: Vec<Comparison>,
     #[serde(skip_serializing_if = "Option::is_none")]
     replay: Option<ReplayVerdict>,
     overruns: Vec<Overrun>,
+    #[serde(serialize_with = "serialize_summaries")]
     violations: Vec<Violation>,
-    /// Whether it is still open if the kernel uses uninitialised values.
+    #[serde(flatten)]
+    coverage: Option<Coverage>,
+    /// Whether a check has left something open.
     undecided: bool,
+    /// Whether it is still open if the kernel uses uninitialised values.
+    #[serde(skip)]
+    doubts_values: bool,
     saved: Vec<String>,
 }
 
@@ -56,6 +63,7 @@ impl RunReport {
             replay,
             overruns,
             violations,
+            coverage,
             is_undecided,
             saved,
         } = results;
@@ -64,13 +72,15 @@ impl RunReport {
             device: device.to_owned(),
             kernel_ms: median(&times).as_nanos() as f64 / 1e6,
             launches: times.len(),
-            outputs,
+            outputs: Printed(outputs),
             printed,
             comparisons,
             replay,
             overruns,
             violations,
-            undecided: is_undecided,
+            undecided: is_undecided || coverage.as_ref().is_some_and(|it| !it.gaps.is_empty()),
+            doubts_values: is_undecided,
+            coverage,
             saved,
         })))
     }
@@ -114,17 +124,19 @@ impl fmt::Display for Finished {
             // Kernels use tabs to print tables, so tabs are not escaped.
             writeln!(f, "{}", line.split('\t').map(printable).collect::<Vec<_>>().join("\t"))?;
         }
-        self.outputs.iter().try_for_each(|output| output.fmt(f))?;
+        self.outputs.fmt(f)?;
         self.violations.iter().try_for_each(|violation| violation.fmt(f))?;
         self.overruns.iter().try_for_each(|overrun| overrun.fmt(f))?;
         self.comparisons.iter().try_for_each(|comparison| comparison.fmt(f))?;
         self.replay.iter().try_for_each(|verdict| verdict.fmt(f))?;
-        if self.undecided {
+        if self.doubts_values {
             say!(
                 f,
                 "undecided: clkit cannot tell whether the kernel uses uninitialised values; see the warnings"
             )?;
         }
+        let is_clean = self.violations.is_empty() && self.overruns.is_empty() && !self.undecided;
+        self.coverage.iter().try_for_each(|coverage| coverage.write(f, is_clean))?;
         write_saved(f, &self.saved)?;
 
         let Self { kernel, device, kernel_ms, launches, .. } = self;

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::oclgrind::Violation;
+use super::coverage::Coverage;
 use super::outputs::PrintedMemory;
+use super::violation::Violation;
 use crate::launch::{Comparison, Overrun, ReplayVerdict};
 
 /// The findings of the first launch, and the times of the later launches.
@@ -19,6 +20,8 @@ pub struct Results {
     pub(super) replay: Option<ReplayVerdict>,
     pub(super) overruns: Vec<Overrun>,
     pub(super) violations: Vec<Violation>,
+    /// With `--sanitize`, what was checked.
+    pub(super) coverage: Option<Coverage>,
     /// Whether it is still open if the kernel uses uninitialised values.
     pub(super) is_undecided: bool,
     /// The files that `--save` wrote.

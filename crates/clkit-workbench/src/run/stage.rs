@@ -16,8 +16,8 @@ pub(super) const OTHER_LIMIT: Duration = Duration::from_secs(600);
 pub(super) enum Progress {
     Entered(Stage),
     Warning(Failure),
-    /// Oclgrind gave up before it had found an error.
-    SimulationFailed,
+    /// The checks gave up before they had found an error. The failure that follows says why.
+    ChecksFailed,
 }
 
 /// Does `work`, and sends the warnings that it adds to the parent.
@@ -34,7 +34,11 @@ pub(super) enum Stage {
     Compiling,
     CompiledWithWarnings,
     MovingData,
-    Launching { kernel: String },
+    /// Building the kernel with clkit's checks, or reading what they found.
+    Checking,
+    Launching {
+        kernel: String,
+    },
 }
 
 impl Stage {

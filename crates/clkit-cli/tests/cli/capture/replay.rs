@@ -117,6 +117,20 @@ fn a_write_past_overlapping_buffers_and_an_error_in_a_linked_file_are_located() 
 }
 
 #[test]
+fn sanitize_checks_a_linked_capture_whose_buffers_overlap() {
+    let sample = Sample::on(POCL);
+    let report = json(&mut sample.clkit("run --sanitize --print pairs"), 0);
+    assert_eq!([&report["sanitizer"], &report["gaps"]], [&json!("device"), &json!([])]);
+    assert!(report["replay"]["matches"] == true && report["fields"]["pairs"][0]["count"].is_i64());
+
+    for (index, id) in [("i + 5", "out-of-bounds"), ("3 - i", "data-race")] {
+        sample.edit(["cap/source.cl", "new.cl"], "high[i] =", &format!("high[{index}] ="));
+        let report = json(&mut sample.clkit("run new.cl --sanitize"), 1);
+        assert_eq!(report["violations"][0]["id"], id);
+    }
+}
+
+#[test]
 fn tune_checks_each_variant_against_the_capture() {
     let sample = Sample::on(OCLGRIND);
     let (out, err) = text(&mut sample.clkit("tune --param SCALE=2,3,4 --param TYPO=1"), 0);

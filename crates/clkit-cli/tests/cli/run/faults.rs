@@ -23,7 +23,7 @@ fn a_write_just_past_either_end_names_its_buffer() {
 }
 
 #[test]
-fn sanitize_reports_bad_accesses_and_races_at_the_users_lines() {
+fn oclgrind_reports_bad_accesses_and_races_at_the_users_lines() {
     let source = "#include \"get.h\"
         kernel void k(global const int *in, global int *out, int mask) {
             int i = get_global_id(0);
@@ -36,7 +36,7 @@ fn sanitize_reports_bad_accesses_and_races_at_the_users_lines() {
     );
     let run = |length, mask| {
         kernel_folder.run(&format!(
-            "--sanitize --global 8 --arg in=zeros:{length} --arg out=zeros:8 --arg mask={mask}"
+            "--sanitize=oclgrind --global 8 --arg in=zeros:{length} --arg out=zeros:8 --arg mask={mask}"
         ))
     };
     text(&mut run(8, 7), 0);
@@ -44,7 +44,7 @@ fn sanitize_reports_bad_accesses_and_races_at_the_users_lines() {
         ["Invalid read of size 4 in global memory, 2 times", "get.h:3", "return from[i];"];
     assert_mentions(text(&mut run(6, 7), 1).0, &expected_text);
     assert_mentions(text(&mut run(8, 0), 1).0, &["data race", "k.cl:4"]);
-    assert_mentions(text(run(8, 7).env("PATH", ""), 1).1, &["needs Oclgrind"]);
+    assert_mentions(text(run(8, 7).env("PATH", ""), 2).1, &["Oclgrind was not found"]);
 }
 
 #[test]

@@ -3,8 +3,10 @@
 mod arguments;
 mod faults;
 mod files;
+mod oclgrind;
 mod results;
 mod sanitize;
+mod structs;
 
 use std::fs;
 use std::process::Command;
@@ -22,6 +24,11 @@ const ADD: &str =
 }";
 const ADD_ARGUMENTS: &str =
     "--global 4 --arg a=iota:4 --arg b=fill:4:0.5 --arg c=zeros:4 --arg n=4";
+
+/// A line that drivers compile, and that is beyond a limit of clkit's own front end.
+fn unreadable_line() -> String {
+    format!("typedef int {}Deep;\n", "*".repeat(300))
+}
 
 /// A folder with a kernel in `k.cl`.
 struct KernelFolder {

@@ -1,135 +1,217 @@
-//! `--sanitize` passes only what it has checked, and blames no kernel for the simulator's faults.
+//! `--sanitize` with clkit's own checks, and when it turns to Oclgrind.
 
-use clkit_testing::assert_mentions;
-use serde_json::{Value, json};
+use super::*;
+use crate::column;
 
-use super::KernelFolder;
-use crate::{json, text, with_full_disk};
-
-const FLAGS: &str = "--sanitize --global 1 --arg a=zeros:16";
+const FLAGS: &str = "--global 4 --local 4 --arg a=zeros:16";
 
 fn kernel(body: &str) -> KernelFolder {
-    KernelFolder::with(&format!("kernel void k(global float *a) {{\n{body}\n}}"))
+    KernelFolder::on(
+        POCL,
+        &format!("kernel void k(global float *a) {{ int i = get_global_id(0);\n{body}\n}}"),
+    )
 }
 
-fn sanitized(body: &str, status: i32) -> Value {
-    json(&mut kernel(body).run(FLAGS), status)
+/// Runs with no Oclgrind on the `PATH`. PoCL needs the linker there.
+fn without_oclgrind(folder: &KernelFolder, flags: &str) -> Command {
+    let bin = folder.folder.path().join("bin");
+    if fs::create_dir(&bin).is_ok() {
+        std::os::unix::fs::symlink("/usr/bin/ld", bin.join("ld")).unwrap();
+    }
+    let mut command = folder.run(flags);
+    command.env("PATH", bin);
+    command
 }
 
 #[test]
-fn a_full_disk_hides_no_error() {
-    let folder = kernel("a[0] = a[100];");
-    assert_mentions(
-        text(&mut with_full_disk(&folder.run(FLAGS)), 1).0,
-        &["Invalid read", "k.cl:2"],
-    );
-}
+fn a_bad_access_is_found_on_the_device_with_no_oclgrind() {
+    let source = "#include \"get.h\"
+        kernel void k(global const int *in, global int *out) {
+            int i = get_global_id(0);
+            if (i == 0) printf(\"first\\n\");
+            out[i] = get(in, i);
+        }";
+    for driver in [POCL, RUSTICL] {
+        let folder = KernelFolder::on(driver, source);
+        folder.write(
+            "get.h",
+            "// 读取\nint get(global const int *from, int i) {\n    return from[i];\n}\n",
+        );
+        let run = |length| {
+            let data = format!("--arg in=iota:{length} --arg out=zeros:8 --save out=out.txt");
+            without_oclgrind(&folder, &format!("--sanitize --global 8 {data} --print out"))
+        };
+        let mut report = json(&mut run(7), 1);
+        assert!(folder.read("out.txt").is_err());
+        let violation = report["violations"][0].take();
+        assert_eq!([&violation["id"], &violation["count"]], [&json!("out-of-bounds"), &json!(1)]);
+        assert!(violation["message"].is_string() && violation["help"].is_string());
+        let access = json!({"file": "get.h", "line": 3, "column": 12, "source": "return from[i];", "work_item": "(7,0,0)"});
+        assert_eq!(violation["accesses"], json!([access]), "{driver}");
+        assert_mentions(
+            text(&mut run(7), 1).0,
+            &["--> get.h:3:12, work-item (7, 0, 0)", "^^^^^^^"],
+        );
 
-#[test]
-fn uninitialised_values_are_errors() {
-    let bodies = [
-        "local float s[4]; a[0] = s[0];",
-        "int i; if (i > 2) a[0] = 1;",
-        "local float4 s[4]; *(global float4 *)a = s[get_local_id(0)]; // not a float3",
-        "local float s[4]; a[0] = s[0]; // no async_work_group_strided_copy",
-    ];
-    for body in bodies {
-        let violation = &sanitized(body, 1)["violations"][0];
-        assert_mentions(&violation["message"], &["ninitialized value"]);
-        assert_eq!(violation["accesses"][0]["line"], 2);
+        let report = json(&mut run(8), 0);
+        assert_eq!(report["outputs"]["out"], json!([0, 1, 2, 3, 4, 5, 6, 7]), "{driver}");
+        assert_eq!([&report["sanitizer"], &report["printed"]], ["device", "first\n"], "{driver}");
+        assert_eq!([&report["gaps"], &report["undecided"]], [&json!([]), &json!(false)]);
     }
 }
 
 #[test]
-fn an_uninitialised_vector_in_a_built_in_function_is_an_error() {
-    for (body, name) in [
-        ("float4 v; a[0] = dot(v, v) + v.x;", "`v`"),
-        ("float3 v; a[0] = length(v);", "`v`"),
-        (
-            "float3 sum; for (int i = 0; i < 2; i++) sum += vload3(i, a); vstore3(sum, 0, a);",
-            "`sum`",
-        ),
-        ("local float4 s[4]; vstore2(s[0].xy, 0, a);", "`s`"),
-        ("float4 v; v.x = 1; v.yz = 2; vstore4(v, 0, a);", "`v.w`"),
+fn both_sanitizers_find_the_same_errors() {
+    for (id, body) in [
+        ("out-of-bounds", "a[i] = a[100];"),
+        ("out-of-bounds", "a[i * 100000 - 1] = 1;"),
+        ("out-of-bounds", "local float s[3]; s[i] = 1;"),
+        ("out-of-bounds", "float p[3] = {0}; a[i] = p[i];"),
+        ("misaligned-access", "if (i == 0) *(global float4 *)(a + 1) = 1;"),
+        ("data-race", "a[0] = i;"),
+        ("data-race", "local float s[4]; s[i] = i; a[i] = s[0];"),
+        ("barrier-divergence", "if (i < 2) barrier(CLK_LOCAL_MEM_FENCE);"),
+        ("unfinished-copy", "local float s[4]; async_work_group_copy(s, a, 4, 0);"),
+        ("uninitialized-read", "local float s[4]; a[i] = s[i];"),
+        ("uninitialized-read", "int n; if (n > 2) a[i] = 1;"),
+        ("uninitialized-read", "local float4 s[4]; ((global float4 *)a)[i] = s[i];"),
+        ("uninitialized-read", "float4 v; a[i] = dot(v, v) + v.x;"),
+        ("uninitialized-read", "float3 v; a[i] = length(v);"),
+        ("uninitialized-read", "float3 sum; sum += vload3(i, a); vstore3(sum, i, a);"),
+        ("uninitialized-read", "local float4 s[4]; vstore2(s[i].xy, i, a);"),
+        ("out-of-bounds", "float c; a[i] = sincos(a[i], &c); a[100 + i] = c;"),
     ] {
-        let (out, _) = text(&mut kernel(body).run(FLAGS), 1);
-        assert_mentions(out, &["k.cl:2", &format!("nothing gives {name} a value")]);
-    }
-    let set = "float4 v; v.x = 1; v.yz = 2; a[0] = length(v.xyz); vstore16((float16)a[0], 0, a);";
-    assert_eq!(sanitized(set, 0)["undecided"], false);
-}
-
-#[test]
-fn a_report_that_the_source_does_not_settle_is_called_undecided() {
-    let (out, err) =
-        text(&mut kernel("float4 v; if (a[0] > 5) v = 0; a[0] = length(v.xy);").run(FLAGS), 0);
-    assert_mentions(out, &["undecided: clkit cannot tell"]);
-    assert_mentions(err, &["k.cl:2: a value may be uninitialised"]);
-}
-
-#[test]
-fn false_reports_of_uninitialised_values_are_no_errors() {
-    let padding = "typedef struct { float3 p; int n; } S; local S s[2];
-        s[0].p = (float3)1; s[0].n = 1; s[1] = s[0]; *(global S *)a = s[1];";
-    let exchange = "local int n; atomic_xchg(&n, 0); a[0] = n;";
-    let strided = "local float s[4]; event_t e = async_work_group_strided_copy(s, a, 4, 2, 0);
-        wait_group_events(1, &e); a[9] = s[3];";
-    let call = "float4 v; v.x = 1; v.y = 2; v.z = 3; float4 w = fabs(v); a[0] = w.x;";
-    let selection = "float16 w = vload16(0, a); vstore4(w.hi.odd, 0, a);";
-    for body in [padding, exchange, strided, call, selection] {
-        let report = sanitized(body, 0);
-        assert_mentions(&report["warnings"], &["may be uninitialised"]);
-        assert_eq!(report["undecided"], true);
+        for flag in ["--sanitize", "--sanitize=oclgrind"] {
+            let report = json(&mut kernel(body).run(&format!("{flag} {FLAGS}")), 1);
+            let mut violations = report["violations"].as_array().unwrap().iter();
+            assert!(violations.any(|it| it["id"] == id), "{flag} {body}: {report:#}");
+            assert_eq!(report["sanitizer"] == "device", flag == "--sanitize", "{body}: {report:#}");
+        }
     }
 }
 
 #[test]
-fn a_pixel_that_the_host_gave_is_no_error() {
-    let folder = KernelFolder::with(
-        "kernel void k(global float *a, read_only image2d_t in, sampler_t sampler) {
-            a[0] = read_imagef(in, sampler, (int2)(get_global_id(0), 1)).x;
-        }",
-    );
+fn correct_kernels_that_mislead_oclgrind_are_clean() {
+    for body in [
+        "float4 v; v.x = 1; v.yz = 2; a[0] = length(v.xyz); vstore16((float16)a[0], 0, a);",
+        "typedef struct { float3 p; int n; } S; local S s[2];
+        s[0].p = (float3)1; s[0].n = 1; s[1] = s[0]; *(global S *)a = s[1];",
+        "local int n; atomic_xchg(&n, 0); a[0] = n;",
+        "local float s[4]; event_t e = async_work_group_strided_copy(s, a, 4, 2, 0);
+        wait_group_events(1, &e); a[9] = s[3];",
+        "float4 v; v.x = 1; v.y = 2; v.z = 3; float4 w = fabs(v); a[0] = w.x;",
+        "float16 w = vload16(0, a); vstore4(w.hi.odd, 0, a);",
+        "local float4 s[4]; s[i].x = a[1]; a[0] = s[i].x;",
+        "float3 v; v.x = a[0]; v.y = a[1]; v.z = a[2]; *(global float3 *)a = v;",
+        "float c; a[0] = sincos(a[0], &c); a[1] = c;",
+    ] {
+        let (out, _) = text(&mut kernel(body).run("--sanitize --global 1 --arg a=zeros:16"), 0);
+        assert!(
+            out.contains("ok no error was found") && !out.contains("Oclgrind"),
+            "{body}: {out}"
+        );
+    }
+}
+
+#[test]
+fn only_uninit_counts_as_not_written() {
+    let folder = kernel("a[i] += 1;");
+    let run = |flags| folder.run(&format!("--global 4 {flags}"));
+    text(&mut run("--sanitize --arg a=zeros:4"), 0);
+    let report = json(&mut run("--sanitize --arg a=uninit:4"), 1);
+    assert_eq!(column(&report["violations"], "id"), ["uninitialized-read"]);
+    assert_eq!(folder.outputs("--global 1 --arg a=uninit:1 --print a")["a"], json!(["nan"]));
+    assert_mentions(text(&mut run("--arg a=zeros:4 --expect a=uninit:4"), 2).1, &["no values"]);
+    text(&mut kernel("a[i] = 1; a[i] += 1;").run("--sanitize --global 4 --arg a=uninit:4"), 0);
+}
+
+#[test]
+fn a_gap_is_shown_and_not_called_ok() {
+    let folder = kernel("a[i] += 1;");
+    let run = || folder.run("--sanitize=oclgrind --global 4 --arg a=uninit:4");
+    let (out, _) = text(&mut run(), 0);
+    assert!(out.contains("not checked (uninit): in Oclgrind") && !out.contains("ok "), "{out}");
+    let report = json(&mut run(), 0);
     assert_eq!(
-        json(&mut folder.run(&format!("{FLAGS} --arg in=random:4x4")), 0)["undecided"],
-        true
+        [&report["gaps"][0]["check"], &report["undecided"]],
+        [&json!("uninit"), &json!(true)]
     );
 }
 
 #[test]
-fn a_vector_may_be_set_one_component_at_a_time() {
-    sanitized("local float4 s[4]; int i = get_local_id(0); s[i].x = a[1]; a[0] = s[i].x;", 0);
-}
-
-#[test]
-fn a_vector_of_three_may_be_named_outside_the_kernels_file() {
-    let body = "T v; v.x = a[0]; v.y = a[1]; v.z = a[2]; *(global T *)a = v;";
-    json(&mut kernel(body).run(&format!("{FLAGS} -D T=float3")), 0);
-    json(&mut kernel(body).run(&format!("{FLAGS} -D T=float4")), 1);
-    let headers = tempfile::tempdir().unwrap();
-    std::fs::write(headers.path().join("t.h"), "typedef float3 T;").unwrap();
-    json(kernel(&format!("#include <t.h>\n{body}")).run(FLAGS).arg("-I").arg(headers.path()), 0);
-}
-
-#[test]
-fn the_other_checks_still_run_if_that_for_uninitialised_values_fails() {
-    let report = sanitized("float c; a[0] = sincos(a[0], &c) + c;", 0);
-    assert_mentions(&report["warnings"], &["uninitialised values were not checked"]);
-    assert_eq!(report["undecided"], true);
-    let report = sanitized("float c; a[0] = sincos(a[0], &c); a[100] = c;", 1);
-    assert_mentions(&report["violations"], &["Invalid write"]);
-}
-
-#[test]
-fn the_simulators_own_limits_do_not_apply() {
-    let folder = KernelFolder::with(
-        "kernel void k(constant float *c, global float *a) {
-            local float s[10000];
-            int i = get_local_id(0);
-            s[i] = c[i];
-            a[i] = s[i];
-        }",
+fn checks_and_suppressions_leave_findings_out() {
+    let folder = kernel("a[0] = i;\nvolatile float x = a[16 + i];");
+    let rules = "[[suppress]]\nid = 'data-race'\nkernel = 'k'\nplace = 'k.cl:2'\n[[suppress]]\nplace = 'k.cl:9'";
+    folder.write("rules.toml", rules);
+    for flag in ["--sanitize", "--sanitize=oclgrind"] {
+        let report =
+            |more, status| json(&mut folder.run(&format!("{flag} {FLAGS} {more}")), status);
+        let bounds = report("--checks api,bounds", 1);
+        assert_eq!(column(&bounds["violations"], "id"), ["out-of-bounds"], "{flag}");
+        assert_eq!(bounds["checks"], json!(["bounds"]));
+        assert_eq!(report("--checks barriers", 0)["undecided"], false);
+        let rest = report("--suppress rules.toml", 1);
+        assert_eq!(column(&rest["violations"], "id"), ["out-of-bounds"], "{flag}");
+        assert_eq!([&rest["suppressed"], &rest["unused_suppressions"]], [&json!(1), &json!([5])]);
+        let saved = report("--checks races --suppress rules.toml --save a=a.txt", 0);
+        assert_eq!(saved["saved"], json!(["a.txt"]));
+    }
+    assert_mentions(
+        text(&mut folder.run(&format!("--sanitize {FLAGS} --checks api")), 0).0,
+        &["was not checked"],
     );
-    let flags = "--sanitize --global 2048 --local 2048 --arg c=zeros:300000 --arg a=zeros:2048";
-    assert_eq!(json(&mut folder.run(flags), 0)["warnings"], json!([]));
+    for wrong in [
+        "--checks bounds",
+        "--sanitize --checks all",
+        "--sanitize --suppress k.cl",
+        "--sanitize=gpu",
+    ] {
+        text(&mut folder.run(&format!("{FLAGS} {wrong}")), 2);
+    }
+}
+
+#[test]
+fn the_flag_may_stand_before_the_file_and_joined_files_keep_their_names() {
+    let folder = kernel("put(a, i);");
+    folder.write("put.cl", "void put(global float *to, int i) {\n to[i + SHIFT] = 1; }");
+    let arguments = format!("run --sanitize k.cl --with put.cl -D SHIFT=13 {FLAGS}");
+    let report = json(clkit(&folder.vendors, &arguments).current_dir(&folder.folder), 1);
+    let access = &report["violations"][0]["accesses"][0];
+    assert_eq!([&access["file"], &access["line"]], [&json!("put.cl"), &json!(2)]);
+}
+
+#[test]
+fn wrong_sizes_get_the_same_error_as_without_checks() {
+    let folder = kernel("a[i] = 1;");
+    for sizes in
+        ["--global 5 --local 2", "--global 4 --local 2,2", "--global 1048576 --local 1048576"]
+    {
+        let error = |flag| text(&mut folder.run(&format!("{flag} {sizes} --arg a=zeros:8")), 2).1;
+        assert_eq!(error("--sanitize"), error(""));
+    }
+}
+
+#[test]
+fn an_endless_loop_times_out() {
+    let flags = format!("--sanitize {FLAGS} --timeout 0.5");
+    let (_, error) =
+        text(&mut kernel("while (!((volatile global float *)a)[0]) {}").run(&flags), 1);
+    assert_mentions(error, &["kernel `k` timed out"]);
+}
+
+#[test]
+fn oclgrind_takes_over_if_there_is_no_device_or_no_twin() {
+    let no_twin = kernel(&(unreadable_line() + "a[100] = 1;"));
+    let no_device = KernelFolder { vendors: Vendors::empty(), ..kernel("a[100] = 1;") };
+    for (folder, reason) in [(no_twin, "levels in a type"), (no_device, "no usable OpenCL device")]
+    {
+        let flags = format!("--sanitize {FLAGS}");
+        let report = json(&mut folder.run(&flags), 1);
+        assert_mentions(&report["warnings"], &["uses the simulator Oclgrind", reason]);
+        assert_mentions(&report["violations"], &["Invalid write"]);
+        assert_mentions(
+            text(&mut without_oclgrind(&folder, &flags), 2).1,
+            &["needs Oclgrind", reason],
+        );
+    }
 }

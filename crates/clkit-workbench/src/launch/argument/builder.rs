@@ -1,12 +1,14 @@
 //! Makes each kind of argument from its text, within the device's limits.
 
+use std::path::Path;
 use std::rc::Rc;
 
 use clkit::{Parameter, ParameterKind as Kind, Queue, Scalar, Version};
-use clkit_data::Element;
+use clkit_data::{Element, Field, Layout, Values};
 use clkit_host::message;
-use clkit_host::message::Message;
+use clkit_host::message::{Message, joined};
 use clkit_host::output::Failure;
+use clkit_host::printable::printable;
 use fastrand::Rng;
 
 use super::buffer_source::BufferSource;
@@ -16,14 +18,13 @@ use super::host_image::{CHANNELS, HostImage};
 use super::kinds::Argument;
 use super::memory::Memory;
 use super::{channel_type, components, sampler};
-use crate::launch::flags::LaunchFlags;
+use crate::launch::call::KernelCall;
 use crate::launch::sizes::Sizes;
 
 /// Makes the arguments of one kernel.
 pub(crate) struct ArgumentBuilder<'a> {
     pub(super) queue: &'a Queue,
-    flags: &'a LaunchFlags,
-    kernel_name: &'a str,
+    call: &'a KernelCall,
     max_buffer_bytes: u64,
     max_constant_bytes: u64,
     /// The part of the device's memory that is not reserved yet.
@@ -37,15 +38,13 @@ pub(crate) struct ArgumentBuilder<'a> {
 impl<'a> ArgumentBuilder<'a> {
     pub(crate) fn new(
         queue: &'a Queue,
-        flags: &'a LaunchFlags,
-        kernel_name: &'a str,
+        call: &'a KernelCall,
         warnings: &'a mut Vec<Failure>,
     ) -> clkit::Result<Self> {
         let device = queue.device();
         Ok(Self {
             queue,
-            flags,
-            kernel_name,
+            call,
             max_buffer_bytes: device.max_mem_alloc_size()?.min(isize::MAX as u64),
             max_constant_bytes: device.max_constant_buffer_size()?,
             free_bytes: device.global_mem_size()?,
@@ -109,9 +108,11 @@ impl<'a> ArgumentBuilder<'a> {
         match memory {
             Memory::Buffer { input, .. } | Memory::CapturedImage { input, .. } => {
                 let (bytes, rounding) = match BufferSource::parse(text)? {
+                    Some(source) if source.is_uninit() => {
+                        return Err(message!("`uninit` has no values to compare with").into());
+                    }
                     Some(source) => {
-                        let values =
-                            source.values(element, self.max_buffer_bytes, random, self.warnings)?;
+                        let values = self.values(index, &source, element, self.max_buffer_bytes)?;
                         (values.bytes, values.rounding)
                     }
                     None => (components::parse_all(&components::split(text), element)?, None),
@@ -160,9 +161,11 @@ impl<'a> ArgumentBuilder<'a> {
         let Some(source) = BufferSource::parse(text)? else {
             return Ok(Argument::Value(components::parse_one(&components::split(text), element)?));
         };
+        if source.is_uninit() {
+            return Err(message!("only a buffer can be `uninit`").into());
+        }
         // A struct is written like a buffer of one element.
-        let bytes =
-            source.values(element, self.max_buffer_bytes, self.random(index), self.warnings)?.bytes;
+        let bytes = self.values(index, &source, element, self.max_buffer_bytes)?.bytes;
         if bytes.len() != element.size() {
             return Err(message!("it takes one value, not a buffer").into());
         }
@@ -184,8 +187,7 @@ impl<'a> ArgumentBuilder<'a> {
             )
         })?;
         let element = Element::of(parameter.data_type());
-        let input =
-            source.values(element, self.limit(parameter).0, self.random(index), self.warnings)?;
+        let input = self.values(index, &source, element, self.limit(parameter).0)?;
         if input.bytes.is_empty() {
             return Err(message!("a buffer cannot be empty; give `null` for no buffer").into());
         }
@@ -193,15 +195,47 @@ impl<'a> ArgumentBuilder<'a> {
         let name = parameter.name().unwrap_or_default();
         let buffer = Rc::new(GuardedBuffer::new(self.queue, name, size, has_zones, index as u64)?);
         buffer.write(self.queue, &input.bytes)?;
-        let is_const = parameter.is_const();
-        Ok(Argument::Memory(Memory::Buffer { buffer, input, element, is_const }))
+        let (is_const, is_uninit) = (parameter.is_const(), source.is_uninit());
+        Ok(Argument::Memory(Memory::Buffer { buffer, input, element, is_const, is_uninit }))
+    }
+
+    /// The elements that `source` gives for the parameter with this index.
+    fn values(
+        &mut self,
+        index: usize,
+        source: &BufferSource<'_>,
+        element: Element,
+        max_bytes: u64,
+    ) -> Result<Values, ValueError> {
+        let (call, queue) = (self.call, self.queue);
+        let layout = source.needs_fields(element).then(|| call.layout(queue, index)).transpose()?;
+        let values =
+            source.values((element, layout), max_bytes, self.random(index), self.warnings)?;
+        if let BufferSource::File(path) = source
+            && let Ok(layout) = call.layout(queue, index)
+            && layout.is_foreign(&values.bytes)
+        {
+            self.warnings.push(foreign_layout(path, layout));
+        }
+        Ok(values)
+    }
+
+    /// Whether the argument that `text` gives depends on the fields of a struct.
+    pub(crate) fn needs_fields(parameter: &Parameter, text: &str) -> bool {
+        let source = BufferSource::parse(text).ok().flatten();
+        source.is_some_and(|source| source.needs_fields(Element::of(parameter.data_type())))
+    }
+
+    /// Whether `text` spells out the bytes of structs, and not their fields.
+    pub(crate) fn lists_bytes(text: &str) -> bool {
+        BufferSource::parse(text).is_ok_and(|source| source.is_none_or(|it| it.lists_numbers()))
     }
 
     /// Whether a buffer of this size gets guard zones.
     pub(super) fn has_zones(&self, parameter: &Parameter, bytes: usize) -> bool {
-        // Oclgrind checks the bounds itself, so `--sanitize` needs no zones.
+        // Oclgrind checks the bounds itself, so it needs no zones.
         parameter.kind() == Some(Kind::Global)
-            && !self.flags.sanitize
+            && !self.call.flags.sanitize.is_simulated()
             && self.has_sub_buffers
             && (bytes + 2 * ZONE_BYTES) as u64 <= self.max_buffer_bytes
     }
@@ -223,7 +257,9 @@ impl<'a> ArgumentBuilder<'a> {
         let (stated, text) = channel_type::split_prefix(text);
         let scalar = match stated {
             Some(scalar) => scalar,
-            None => channel_type::guess(self.flags.file.as_ref(), self.kernel_name, name)?,
+            None => {
+                channel_type::guess(self.call.flags.file.as_ref(), self.call.kernel.name(), name)?
+            }
         };
         let input = HostImage::parse(
             text,
@@ -247,8 +283,29 @@ impl<'a> ArgumentBuilder<'a> {
     /// `--expect`.
     fn random(&self, index: usize) -> Rng {
         let mix = |seed| Rng::with_seed(seed).u64(..);
-        Rng::with_seed(mix(self.flags.data.seed) ^ mix(!(index as u64)))
+        Rng::with_seed(mix(self.call.flags.data.seed) ^ mix(!(index as u64)))
     }
+}
+
+/// The warning for a file whose structs seem to have another layout than the device's.
+fn foreign_layout(path: &Path, layout: &Layout) -> Failure {
+    let fields = match layout {
+        Layout::Struct { fields, .. } => &fields[..],
+        _ => &[],
+    };
+    let place =
+        |Field { name, offset, .. }: &Field| message!("`{name}` at byte {offset}", name, offset);
+    Failure::new(
+        message!(
+            "`{path}` has data where the struct has padding. On the device it takes {size} bytes, with {fields}",
+            path = printable(&path.to_string_lossy()),
+            size = layout.size(),
+            fields = joined(fields.iter().map(place))
+        ),
+        message!(
+            "if the host's struct differs, use types such as `cl_float4` in it, or add the padding"
+        ),
+    )
 }
 
 fn local_memory(parameter: &Parameter, text: &str) -> Result<Argument, Message> {

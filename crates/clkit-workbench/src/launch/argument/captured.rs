@@ -79,7 +79,13 @@ impl CapturedArguments {
                 let element = element_that_fills(parameter, bytes.len());
                 let input = Values::exact(bytes, vec![captured.size / element.size()]);
                 let is_const = parameter.is_const();
-                Argument::Memory(Memory::Buffer { buffer, input, element, is_const })
+                Argument::Memory(Memory::Buffer {
+                    buffer,
+                    input,
+                    element,
+                    is_const,
+                    is_uninit: false,
+                })
             }
         })
     }

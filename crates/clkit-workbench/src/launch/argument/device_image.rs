@@ -18,6 +18,7 @@ pub(crate) trait DeviceImage {
     fn read(&self, queue: &Queue) -> clkit::Result<Vec<u8>>;
     fn write(&self, queue: &Queue, bytes: &[u8]) -> clkit::Result<()>;
     fn push_onto<'a, 'l>(&'a self, list: &'l mut ArgList<'a>) -> &'l mut ArgList<'a>;
+    fn for_sanitizer(&self) -> clkit_sanitizer::Argument;
 }
 
 impl<const N: usize> DeviceImage for Image<[u8; N]>
@@ -34,6 +35,10 @@ where
 
     fn push_onto<'a, 'l>(&'a self, list: &'l mut ArgList<'a>) -> &'l mut ArgList<'a> {
         list.push(self)
+    }
+
+    fn for_sanitizer(&self) -> clkit_sanitizer::Argument {
+        clkit_sanitizer::Argument::image(self)
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use clkit::{Buffer, Queue};
+use clkit_sanitizer::Handle;
 use serde::{Deserialize, Serialize};
 
 /// The size of one zone. It is a multiple of every device's alignment, and more than a whole
@@ -12,7 +13,9 @@ pub(super) const ZONE_BYTES: usize = 1 << 16;
 
 pub(crate) struct GuardedBuffer {
     /// The part that is passed to the kernel.
-    pub(super) inside: Buffer<u8>,
+    pub(super) inside: Rc<Buffer<u8>>,
+    /// The buffer that `inside` is a [part](Self::part) of, and the bytes before it there.
+    parent: Option<(Rc<Buffer<u8>>, usize)>,
     /// The zone before the buffer, and the zone after it.
     zones: [Option<Rc<Buffer<u8>>>; 2],
     /// What both zones are filled with.
@@ -50,14 +53,33 @@ impl GuardedBuffer {
                 *slot = Some(Rc::new(filled));
             }
         }
-        Ok(Self { inside: whole.slice(zone..zone + size)?, zones, pattern: pattern.into() })
+        let inside = Rc::new(whole.slice(zone..zone + size)?);
+        Ok(Self { inside, parent: None, zones, pattern: pattern.into() })
     }
 
     /// A range of this buffer, with the zones that it touches.
     pub(super) fn part(&self, range: Range<usize>) -> clkit::Result<Self> {
         let touches = [range.start == 0, range.end == self.inside.len()];
         let zones = [0, 1].map(|end| self.zones[end].clone().filter(|_| touches[end]));
-        Ok(Self { inside: self.inside.slice(range)?, zones, pattern: Rc::clone(&self.pattern) })
+        let (inside, parent) = match touches {
+            [true, true] => (Rc::clone(&self.inside), None),
+            _ => (
+                Rc::new(self.inside.slice(range.clone())?),
+                Some((Rc::clone(&self.inside), range.start)),
+            ),
+        };
+        Ok(Self { inside, parent, zones, pattern: Rc::clone(&self.pattern) })
+    }
+
+    /// The buffer as the sanitizer sees it. The zones are outside it.
+    pub(super) fn for_sanitizer(&self) -> clkit::Result<clkit_sanitizer::Argument> {
+        let mut argument = clkit_sanitizer::Argument::buffer(&self.inside)?;
+        if let (clkit_sanitizer::Argument::Buffer(buffer), Some((parent, origin))) =
+            (&mut argument, &self.parent)
+        {
+            (buffer.root, buffer.origin) = (Handle::of(parent.as_raw()?), *origin as u64);
+        }
+        Ok(argument)
     }
 
     pub(super) fn write(&self, queue: &Queue, bytes: &[u8]) -> clkit::Result<()> {

@@ -44,8 +44,11 @@ impl HostImage {
                 element,
                 max_bytes,
             ),
+            Some(source) if source.is_uninit() => {
+                Err(message!("only a buffer can be `uninit`").into())
+            }
             Some(source @ BufferSource::Generated(shape, _)) if shape.0.len() == 2 => {
-                let bytes = source.values(element, max_bytes, random, warnings)?.bytes;
+                let bytes = source.values((element, None), max_bytes, random, warnings)?.bytes;
                 Ok(Self { bytes, size: [shape.0[0], shape.0[1]], element, rounding: None })
             }
             _ => Err(ValueError::from(message!(

@@ -23,8 +23,22 @@ impl Argument {
             Self::Null => list.push(Null),
             Self::Local(bytes) => list.push(Untyped(Local::<u8>::new(*bytes))),
             Self::Sampler(sampler) => list.push(sampler),
-            Self::Memory(Memory::Buffer { buffer, .. }) => list.push(Untyped(&buffer.inside)),
+            Self::Memory(Memory::Buffer { buffer, .. }) => list.push(Untyped(&*buffer.inside)),
             Self::Memory(Memory::Image { image, .. }) => list.push(image),
         };
+    }
+
+    /// The argument as the sanitizer sees it.
+    pub(crate) fn for_sanitizer(&self) -> clkit::Result<clkit_sanitizer::Argument> {
+        use clkit_sanitizer::Argument as Checked;
+        Ok(match self {
+            Self::Value(bytes) => Checked::Bytes(bytes.clone()),
+            Self::Null => Checked::Null,
+            Self::Local(bytes) => Checked::Local(*bytes as u64),
+            Self::Sampler(sampler) => Checked::sampler(sampler),
+            Self::Memory(Memory::Buffer { buffer, .. }) => buffer.for_sanitizer()?,
+            Self::Memory(Memory::Image { image, .. }) => Checked::image(image),
+            Self::Memory(Memory::CapturedImage { image, .. }) => image.for_sanitizer(),
+        })
     }
 }

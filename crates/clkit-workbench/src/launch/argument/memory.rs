@@ -19,6 +19,8 @@ pub(crate) enum Memory {
         input: Values,
         element: Element,
         is_const: bool,
+        /// Whether `input` is only there to fill the memory, and a kernel must not read it.
+        is_uninit: bool,
     },
     Image {
         image: Image<Pixel>,
@@ -51,6 +53,11 @@ impl Memory {
     /// Whether the parameter is a pointer to `const`.
     pub(crate) fn is_const(&self) -> bool {
         matches!(self, Self::Buffer { is_const: true, .. })
+    }
+
+    /// Whether it was given as `uninit:N`.
+    pub(crate) fn is_uninit(&self) -> bool {
+        matches!(self, Self::Buffer { is_uninit: true, .. })
     }
 
     /// Reads the contents from the device.

@@ -46,7 +46,7 @@ impl LaunchFlags {
             && sizes == [Some(&manifest.global), manifest.local.as_ref(), manifest.offset.as_ref()]
             && self.compiler.words().is_empty()
             && self.data.arguments.is_empty()
-            && !self.sanitize
+            && !self.sanitize.is_on()
     }
 
     fn has_file_of(&self, capture: &Capture) -> bool {

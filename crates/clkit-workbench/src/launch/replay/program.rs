@@ -1,11 +1,17 @@
 //! Builds the program of a launch, which a capture may hold in parts or as a binary.
 
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
 use clkit::{Context, Program, ProgramBuilder};
 use clkit_capture::{Capture, Form};
 use clkit_compile::CompilerFlags;
 use clkit_host::message;
+use clkit_host::message::Message;
 use clkit_host::output::Failure;
 use clkit_host::printable::printable;
+use clkit_sanitizer::{LocalDevice, Source};
+use clkit_source::{Disk, read_text};
 
 use super::matching::is_captured_device;
 use crate::launch::error::LaunchError;
@@ -24,7 +30,7 @@ impl LaunchFlags {
         }
         let file = || capture.read(&capture.manifest.program.file);
         match self.form(&capture) {
-            Form::Source => Ok(self.link(&capture, &builder, context)?),
+            Form::Source => Ok(self.link(&capture, context)?),
             // SAFETY: a driver built this module, and the checksum shows that it is unchanged.
             Form::Spirv => Ok(unsafe { builder.build_spirv(&file()?) }?),
             Form::Binary => {
@@ -35,33 +41,60 @@ impl LaunchFlags {
         }
     }
 
+    /// The texts that [`build`](Self::build) has compiled into `program`.
+    pub(crate) fn sources(
+        &self,
+        program: &Program,
+        device: &LocalDevice,
+    ) -> Result<Rc<[Source]>, Message> {
+        let capture = self.capture().map_err(|failure| failure.message)?;
+        let Some(capture) = capture.filter(|it| !self.is_one_source(it)) else {
+            let source = device.source_of(program, &Path::new(&self.file).display().to_string());
+            return Ok([source.map_err(|error| error.0)?].into());
+        };
+        if self.form(&capture) != Form::Source {
+            return Err(message!("the capture has no source"));
+        }
+        let read = |(path, options): (PathBuf, CompilerFlags)| {
+            let text = read_text(&path, &Disk).map_err(Message::verbatim)?;
+            let name = path.display().to_string();
+            Ok(Source { name, text, options: options.driver_options(), ..Source::default() })
+        };
+        self.linked_files(&capture).into_iter().map(read).collect()
+    }
+
     /// Whether the file and the compiler's flags alone give the program.
     pub(crate) fn is_one_source(&self, capture: &Capture) -> bool {
         self.form(capture) == Form::Source && !capture.manifest.program.needs_linking()
     }
 
-    fn link(
-        &self,
-        capture: &Capture,
-        builder: &ProgramBuilder<'_>,
-        context: &Context,
-    ) -> clkit::Result<Program> {
-        let program = &capture.manifest.program;
-        let mut objects = vec![builder.compile_file(&self.file)?];
-        for unit in &program.linked {
+    /// Each file of a program that is linked, with its options.
+    fn linked_files(&self, capture: &Capture) -> Vec<(PathBuf, CompilerFlags)> {
+        let others = capture.manifest.program.linked.iter().map(|unit| {
             let mut options = self.compiler.options.clone();
             options.inherit(&unit.options, capture.folder());
-            objects.push(self.builder(&options, context).compile_file(capture.path(&unit.file))?);
-        }
-        let objects: Vec<_> = objects.iter().collect();
-        context.program_builder().options(&program.link_options).link(&objects)
+            (capture.path(&unit.file), options)
+        });
+        [(self.file.clone().into(), self.compiler.options.clone())]
+            .into_iter()
+            .chain(others)
+            .collect()
+    }
+
+    fn link(&self, capture: &Capture, context: &Context) -> clkit::Result<Program> {
+        let files = self.linked_files(capture).into_iter();
+        let objects =
+            files.map(|(path, options)| self.builder(&options, context).compile_file(path));
+        let objects = objects.collect::<clkit::Result<Vec<_>>>()?;
+        let linker = context.program_builder().options(&capture.manifest.program.link_options);
+        linker.link(&objects.iter().collect::<Vec<_>>())
     }
 
     fn builder<'a>(&self, options: &CompilerFlags, context: &'a Context) -> ProgramBuilder<'a> {
         let builder = options.builder(context);
         // The optimiser merges lines, and removes accesses that it knows are out of bounds.
         // Without the optimiser, a plain `inline` function has no definition to call.
-        if self.sanitize {
+        if self.sanitize.is_simulated() {
             builder.options("-cl-opt-disable").define("inline", "")
         } else {
             builder

@@ -1,4 +1,4 @@
-//! Oclgrind, the simulator behind `--sanitize`.
+//! Oclgrind, the simulator behind `--sanitize=oclgrind`.
 //!
 //! It reports invalid accesses, data races and uninitialised values.
 
@@ -13,4 +13,4 @@ pub(super) use log::Log;
 pub(super) use setup::{Checks, NAME, find};
 pub(super) use source_facts::SourceFacts;
 pub(super) use verdict::Verdict;
-pub(super) use violations::{Access, Violation};
+pub(super) use violations::{Access, Summary};

@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use clkit_host::message;
 use clkit_host::output::Failure;
 use clkit_host::survey::Address;
+use clkit_sanitizer::Check;
 use serde::{Deserialize, Serialize};
+
+use crate::launch::SanitizeFlags;
 
 /// The name of Oclgrind's device starts with this.
 pub(crate) const NAME: &str = "Oclgrind";
@@ -27,12 +30,13 @@ const LIMITS: [(&str, &str); 4] = [
 pub(crate) fn find() -> Result<Address, Failure> {
     let library = find_library().ok_or_else(|| {
         Failure::new(
-            message!("--sanitize needs Oclgrind, which was not found"),
+            message!("the simulator Oclgrind was not found"),
             message!(
                 "install it (Debian and Ubuntu: `apt-get install oclgrind`), and put `oclgrind` \
                  on the PATH"
             ),
         )
+        .misuse()
     })?;
     Ok(Address { driver: Some(library.into()), platform: 0, device: 0 })
 }
@@ -57,6 +61,15 @@ pub(crate) enum Checks {
 }
 
 impl Checks {
+    /// What Oclgrind must look for. It cannot leave out more, so its reports are filtered later.
+    pub(crate) fn of(flags: &SanitizeFlags) -> Self {
+        match flags.is_on() {
+            false => Self::Accesses,
+            true if flags.checks().contains(&Check::Uninit) => Self::All,
+            true => Self::AllButUninitialized,
+        }
+    }
+
     /// The variables that configure Oclgrind. A variable with no value must be removed.
     pub(crate) fn environment(self) -> Vec<(OsString, Option<OsString>)> {
         let mut variables = vec![

@@ -8,17 +8,18 @@ use std::collections::HashMap;
 use clkit_host::message;
 use clkit_host::message::Message;
 use clkit_host::output::Failure;
+use clkit_sanitizer::Check;
 
 use super::source_facts::SourceFacts;
 use super::unset_variables::Program;
-use super::violations::{Report, Violation, add_once, parse_reports};
+use super::violations::{Report, Summary, add_once, parse_reports};
 
 /// What a simulation has shown.
 #[derive(Default)]
 pub(crate) struct Verdict {
-    pub(crate) violations: Vec<Violation>,
+    pub(crate) violations: Vec<Summary>,
     /// The reports of uninitialised values that may be false.
-    doubts: Vec<Violation>,
+    doubts: Vec<Summary>,
     /// Why the simulation did not check the whole launch.
     pub(crate) stopped_by: Option<Message>,
 }
@@ -101,7 +102,7 @@ fn called_function(report: &Report) -> Option<&str> {
 }
 
 fn is_about_uninitialized(report: &Report) -> bool {
-    report.violation.message.to_lowercase().contains("uninitialized")
+    report.violation.check() == Some(Check::Uninit)
 }
 
 fn is_exchange(report: &Report) -> bool {

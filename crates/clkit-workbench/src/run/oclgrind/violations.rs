@@ -5,26 +5,54 @@ use std::collections::BTreeSet;
 use clkit_host::message;
 use clkit_host::message::Message;
 use clkit_host::printable::printable;
+use clkit_sanitizer::Check;
 use serde::{Deserialize, Serialize};
 
-/// One kind of error at one place in the source.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Violation {
+/// Words in Oclgrind's reports, with the id and the check of such a report. The first match counts.
+const KINDS: [(&str, &str, Check); 11] = [
+    ("uninitialized", "uninitialized-read", Check::Uninit),
+    ("data race", "data-race", Check::Races),
+    ("divergence", "barrier-divergence", Check::Barriers),
+    ("without waiting for events", "unfinished-copy", Check::Barriers),
+    ("not aligned", "misaligned-access", Check::Bounds),
+    ("unaligned", "misaligned-access", Check::Bounds),
+    ("read-only", "forbidden-access", Check::Bounds),
+    ("write-only", "forbidden-access", Check::Bounds),
+    ("invalid read", "out-of-bounds", Check::Bounds),
+    ("invalid write", "out-of-bounds", Check::Bounds),
+    ("exceeds static array size", "out-of-bounds", Check::Bounds),
+];
+
+fn id_of(report: &str) -> &'static str {
+    let report = report.to_lowercase();
+    let kind = KINDS.iter().find(|(words, ..)| report.contains(words));
+    kind.map_or("simulator-report", |(_, id, _)| id)
+}
+
+/// One kind of error at one place in the source, in the form that `violations[]` has.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Summary {
+    /// The kind, with the ids of clkit's own checks.
+    pub(crate) id: String,
     /// Oclgrind's description, without the address.
     pub(crate) message: String,
     /// The accesses of the first occurrence. A data race has two.
     pub(crate) accesses: Vec<Access>,
     /// The number of occurrences.
-    pub(crate) count: usize,
+    pub(crate) count: u64,
     /// What the source shows about the error.
     pub(crate) cause: Option<Message>,
+    /// The fix. Oclgrind gives none.
+    pub(crate) help: Option<Message>,
 }
 
 /// One work-item's access to memory.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Access {
     pub(crate) file: Option<String>,
     pub(crate) line: Option<usize>,
+    /// Oclgrind's reports have none.
+    pub(crate) column: Option<usize>,
     /// The text of that line.
     pub(crate) source: Option<String>,
     /// The work-item's global id, such as `(4,0,0)`.
@@ -41,7 +69,12 @@ impl Access {
     }
 }
 
-impl Violation {
+impl Summary {
+    /// The check that this error belongs to. Any check reports an error with none.
+    pub(crate) fn check(&self) -> Option<Check> {
+        KINDS.iter().find(|(_, id, _)| *id == self.id).map(|&(.., check)| check)
+    }
+
     fn is_same_error_as(&self, other: &Self) -> bool {
         self.message == other.message && self.places() == other.places()
     }
@@ -53,7 +86,7 @@ impl Violation {
 
 /// One report in the log.
 pub(super) struct Report {
-    pub(super) violation: Violation,
+    pub(super) violation: Summary,
     /// The instruction that was simulated, in LLVM's notation.
     pub(super) instruction: String,
     /// Whether the simulation stopped here.
@@ -61,7 +94,7 @@ pub(super) struct Report {
 }
 
 /// Adds `report` to the list, or counts it if the list has the same error.
-pub(super) fn add_once(violations: &mut Vec<Violation>, report: Violation) {
+pub(super) fn add_once(violations: &mut Vec<Summary>, report: Summary) {
     match violations.iter_mut().find(|known| known.is_same_error_as(&report)) {
         Some(known) => known.count += 1,
         None => violations.push(report),
@@ -79,16 +112,18 @@ pub(super) fn parse_reports(log: &str) -> Vec<Report> {
             let is_fatal = line.starts_with("OCLGRIND FATAL ERROR");
             let line = if is_fatal { lines.next().unwrap_or(line) } else { line };
             let message = line.split(" address 0x").next().unwrap_or(line).replace(" at ", " in ");
-            let violation = Violation {
+            let violation = Summary {
+                id: id_of(&message).to_owned(),
                 message: printable(&message),
                 accesses: Vec::new(),
                 count: 1,
                 cause: None,
+                help: None,
             };
             reports.push(Report { violation, instruction: String::new(), is_fatal });
             continue;
         }
-        let Some(Report { violation: Violation { accesses, .. }, instruction, .. }) =
+        let Some(Report { violation: Summary { accesses, .. }, instruction, .. }) =
             reports.last_mut()
         else {
             continue;

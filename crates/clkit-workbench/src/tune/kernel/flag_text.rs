@@ -6,7 +6,7 @@ use super::scope::{Formula, Scope};
 use crate::launch::Sizes;
 
 /// In a value, each of these is followed by a count.
-const PREFIXES_WITH_COUNT: [&str; 5] = ["zeros:", "fill:", "iota:", "random:", "local:"];
+const PREFIXES_WITH_COUNT: [&str; 6] = ["zeros:", "uninit:", "fill:", "iota:", "random:", "local:"];
 
 pub(super) struct FlagText(pub(super) Vec<Piece>);
 
@@ -56,6 +56,12 @@ impl FlagText {
     /// The value of `--arg` or `--expect`. A count or a number in it may be an expression. All
     /// other text stays as it is, and the launch checks it.
     pub(super) fn of_value(scope: &Scope, flag: &str, text: &str) -> Result<Self, Failure> {
+        // The count before a struct, as in `fill:N:{id=1}`, may still be an expression.
+        if let Some(brace) = text.find('{').filter(|_| !text.starts_with('@')) {
+            let mut pieces = Self::of_value(scope, flag, &text[..brace])?.0;
+            pieces.push(Piece::Literal(text[brace..].into()));
+            return Ok(Self(pieces));
+        }
         if text.contains(['@', '[']) {
             return Ok(Self(vec![Piece::Literal(text.into())]));
         }
@@ -114,6 +120,8 @@ mod tests {
             ("fill:64/T:T,0.5,-T,1e-3", "fill:8:8,0.5,-8,1e-3"),
             ("uint:zeros:32*32", "uint:zeros:1024"),
             ("32*32", "1024"),
+            ("uninit:T*2", "uninit:16"),
+            ("fill:T:{T=1,a=[1,-2]}", "fill:8:{T=1,a=[1,-2]}"),
             ("zeros:TxT/2", "zeros:8x4"),
         ] {
             assert_eq!(for_variant(text), expected);

@@ -219,10 +219,9 @@ fn require_equal(
     Comparison { name, values, mismatches, first, .. }: &Comparison,
 ) -> Result<(), Fault> {
     let Some(first) = first.first() else { return Ok(()) };
-    let component = first.component.map(|it| format!("[{it}]")).unwrap_or_default();
     let message = message!(
         "{element} is {got}, expected {expected}; {mismatches} of {values} values differ",
-        element = format!("{name}[{}]{component}", first.index),
+        element = format!("{name}{}", first.place()),
         got = first.got,
         expected = first.expected,
         mismatches,

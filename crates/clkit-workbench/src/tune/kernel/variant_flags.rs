@@ -63,7 +63,7 @@ impl VariantFlags {
                 offset: None,
                 data: flags.data.clone(),
                 repeat: Some(1),
-                sanitize: false,
+                sanitize: Default::default(),
                 compiler: flags.compiler.clone(),
             },
         })
