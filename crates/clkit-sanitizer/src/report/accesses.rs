@@ -160,11 +160,18 @@ impl Reader<'_> {
                 message!("a new buffer does not start as zeros; write or fill it before the launch")
             }
         };
-        let message = message!(
-            "kernel `{kernel}` read `{element}`, but nothing has written it",
-            kernel,
-            element
-        );
+        let message = match hit.site.memory().is_some_and(|it| it.is_of_components()) {
+            true => message!(
+                "kernel `{kernel}` read a component of `{element}` that nothing has written",
+                kernel,
+                element
+            ),
+            false => message!(
+                "kernel `{kernel}` read `{element}`, but nothing has written it",
+                kernel,
+                element
+            ),
+        };
         ("uninitialized-read", message, help)
     }
 }

@@ -221,6 +221,11 @@ pub(super) fn power_of_two_in(number: u64) -> u64 {
 }
 
 impl Memory {
+    /// Whether only some components of a vector are touched.
+    pub(crate) fn is_of_components(&self) -> bool {
+        self.parts.iter().all(|part| part.size < self.size)
+    }
+
     /// The size of the largest cells that this access never splits.
     pub(super) fn cell(&self) -> u64 {
         let sizes = self.parts.iter().map(|it| it.alignment.min(power_of_two_in(it.size)));

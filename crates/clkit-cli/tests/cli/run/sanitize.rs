@@ -79,6 +79,10 @@ fn both_sanitizers_find_the_same_errors() {
         ("uninitialized-read", "float3 v; a[i] = length(v);"),
         ("uninitialized-read", "float3 sum; sum += vload3(i, a); vstore3(sum, i, a);"),
         ("uninitialized-read", "local float4 s[4]; vstore2(s[i].xy, i, a);"),
+        ("uninitialized-read", "float4 v; v.x = 1; v.yz = 2; vstore4(v, i, a);"),
+        ("uninitialized-read", "float4 v; v.xyz = a[i * 4]; ((global float4 *)a)[i] = v * 2;"),
+        ("uninitialized-read", "float4 v; v.xy = a[i]; a[i] = length(v);"),
+        ("uninitialized-read", "float4 p[2]; p[i & 1].x = 1; ((global float4 *)a)[i] = p[i & 1];"),
         ("out-of-bounds", "float c; a[i] = sincos(a[i], &c); a[100 + i] = c;"),
     ] {
         for flag in ["--sanitize", "--sanitize=oclgrind"] {

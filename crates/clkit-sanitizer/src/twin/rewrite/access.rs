@@ -41,7 +41,8 @@ impl Rewriter<'_> {
             expr.ty.is_volatile && matches!(expr.ty.space, Space::Global | Space::Generic);
         let action = if is_polled { Action::Poll } else { Action::Read };
         let checks = self.check_place(&place, &expr.ty, expr.span, action, None)?;
-        let value = self.or_zero(&self.may_read(&checks), &place.text, &expr.ty, expr.span)?;
+        let value = self.with_lanes_checked(&place, expr)?;
+        let value = self.or_zero(&self.may_read(&checks), &value, &expr.ty, expr.span)?;
         Ok(sequence(&place.steps, &value))
     }
 

@@ -1,6 +1,6 @@
 //! The built-in functions that use memory.
 
-use clkit_lang::tree::{Expr, Kind, Scalar, Type};
+use clkit_lang::tree::{Expr, Kind, Scalar, Space, Type};
 
 use super::access::Checks;
 use super::objects::address;
@@ -174,6 +174,9 @@ impl Rewriter<'_> {
             Kind::Vector(scalar, run.width)
         });
         let mut steps = Vec::new();
+        if base.ty.target().is_some_and(|target| target.space == Space::Global) {
+            self.require_lanes(data);
+        }
         let value = self.kept_value(data, &ty, &mut steps)?;
         let (checks, first) =
             self.run(run, call, [&arguments[1], base], Some((&value, &ty)), &mut steps)?;

@@ -5,6 +5,7 @@ use clkit_lang::tree::{Callee, Expr, ExprKind, Kind};
 
 use super::builtins::Builtin;
 use super::function::has_companion;
+use super::lanes::uses_all_lanes;
 use super::{Result, Rewriter, sequence};
 use crate::Check;
 use crate::program::Definition;
@@ -53,6 +54,9 @@ impl Rewriter<'_> {
             ["printf", "prefetch", "get_fence"].contains(&name) || name.starts_with("get_image_");
         let mut parts = Vec::new();
         for argument in call.children() {
+            if uses_all_lanes(name) {
+                self.require_lanes(argument);
+            }
             let is_image = matches!(argument.ty.kind, Kind::Image(_));
             if is_harmless || !(is_image || argument.ty.target().is_some()) {
                 parts.push((argument.span, self.value(argument)?));

@@ -1,6 +1,6 @@
 //! Rewrites expressions that are used for their value.
 
-use clkit_lang::tree::{BinaryOperator, Callee, Expr, ExprKind, Kind, Type, UnaryOperator};
+use clkit_lang::tree::{BinaryOperator, Callee, Expr, ExprKind, Kind, Space, Type, UnaryOperator};
 use clkit_lang::with_stack;
 
 use super::place::is_place;
@@ -64,6 +64,9 @@ impl Rewriter<'_> {
         let (mut steps, mut parts) = (Vec::new(), Vec::new());
         let reads = !matches!(expr.kind, ExprKind::Assign(None, ..));
         if let Some(value) = children.next() {
+            if target.ty.space == Space::Global {
+                self.require_lanes(value);
+            }
             let mut code = self.value(value)?;
             if reads && must_come_first(value) {
                 code = self.keep(&code, &value.ty, value.span, &mut steps)?;

@@ -25,6 +25,8 @@ pub(super) struct State {
     pub(super) in_memory: BTreeSet<VariableId>,
     /// The variables that may be read before they are set.
     pub(super) maybe_unset: BTreeSet<VariableId>,
+    /// The vectors in which every component must be set.
+    pub(super) whole_reads: BTreeSet<Span>,
     /// The first tokens of the calls that the whole work-group must make.
     pub(super) synchronizing_calls: BTreeSet<u32>,
     /// The expression whose result the current statement drops.

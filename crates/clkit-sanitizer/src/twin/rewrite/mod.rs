@@ -13,6 +13,7 @@ mod call;
 mod expression;
 mod function;
 mod images;
+mod lanes;
 mod masked;
 mod objects;
 mod place;

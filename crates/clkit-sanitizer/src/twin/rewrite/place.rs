@@ -180,7 +180,7 @@ fn is_member_behind_pointer(expr: &Expr) -> bool {
 }
 
 impl Place {
-    fn new(steps: Vec<String>, text: String, root: Root, alignment: u64) -> Self {
+    pub(super) fn new(steps: Vec<String>, text: String, root: Root, alignment: u64) -> Self {
         Self { steps, text, root, indices: Vec::new(), alignment, components: None }
     }
 
