@@ -9,6 +9,7 @@ mod matrix;
 mod number;
 mod runtime;
 mod tuning;
+mod vector;
 
 pub use add::add;
 pub use gemm::{Factor, Gemm, GemmPath, GemmReport, MultipliesInto, Precision, Tuning, gemm};
@@ -16,3 +17,4 @@ pub use half;
 pub use matrix::Matrix;
 pub use number::Number;
 pub use tuning::tunable::TuningParameter;
+pub use vector::Vector;

@@ -54,6 +54,37 @@ impl<B> Matrix<B> {
         Self { rows: self.columns, columns: self.rows, is_row_major: !self.is_row_major, ..self }
     }
 
+    /// The buffer that holds the elements.
+    pub fn buffer(&self) -> &B {
+        &self.buffer
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// Whether the matrix is stored row after row.
+    pub fn is_row_major(&self) -> bool {
+        self.is_row_major
+    }
+
+    /// The index of the first element in the buffer, as set by [`offset`](Self::offset).
+    pub fn start(&self) -> usize {
+        self.offset
+    }
+
+    /// The elements from one row to the next, and from one column to the next. One of them is 1,
+    /// and the other is the leading dimension.
+    pub fn strides(&self) -> (usize, usize) {
+        if self.is_row_major { (self.leading_dimension, 1) } else { (1, self.leading_dimension) }
+    }
+
     /// The sub-matrix with these rows and columns.
     pub(crate) fn block(self, rows: &Range<usize>, columns: &Range<usize>) -> Self {
         assert!(rows.end <= self.rows && columns.end <= self.columns);
@@ -74,11 +105,6 @@ impl<B> Matrix<B> {
     /// The number of lines (runs of adjacent elements), and the length of each.
     pub(crate) fn lines(&self) -> (usize, usize) {
         if self.is_row_major { (self.rows, self.columns) } else { (self.columns, self.rows) }
-    }
-
-    /// The elements from one row to the next, and from one column to the next.
-    pub(crate) fn strides(&self) -> (usize, usize) {
-        if self.is_row_major { (self.leading_dimension, 1) } else { (1, self.leading_dimension) }
     }
 
     /// Whether every line starts at a multiple of `width` elements.

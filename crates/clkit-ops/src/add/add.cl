@@ -3,9 +3,9 @@
 // The work is all memory traffic, so each work-item moves one whole vector. Buffers are aligned for
 // any vector type. The work-item after the last whole vector takes the elements that remain.
 
-#if defined(cl_khr_fp64) && __OPENCL_VERSION__ < 120
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
+#include "prelude.cl"
+
+#define VECTOR JOIN(SCALAR, WIDTH)
 
 kernel void add(global const SCALAR *a, global const SCALAR *b, global SCALAR *c, ulong n) {
     size_t i = get_global_id(0);

@@ -1,6 +1,8 @@
 //! The properties of a device that decide which kernel an operation uses.
 
-use clkit::{Code, Context, Device, DeviceType, Error, ErrorKind, Result};
+use clkit::{Code, Context, Device, DeviceType, Error, ErrorKind, Queue, Result};
+
+use super::kernels::cached;
 
 const NVIDIA: u32 = 0x10de;
 const AMD: u32 = 0x1002;
@@ -20,6 +22,21 @@ pub(crate) struct Hardware {
 }
 
 impl Hardware {
+    /// The hardware of the queue's device. The driver is asked only once for each context.
+    pub(crate) fn of_queue(queue: &Queue) -> Result<Self> {
+        cached(queue.context(), queue.device().clone(), Self::of)
+    }
+
+    /// A new context in which [`of_queue`](Self::of_queue) gives what `change` makes of the
+    /// device's hardware. With it, a test can run the kernels for GPUs on a CPU.
+    #[cfg(test)]
+    #[allow(dead_code, reason = "only some platforms have tests that use it")]
+    pub(crate) fn pretend(device: &Device, change: impl FnOnce(Self) -> Self) -> Result<Context> {
+        let context = Context::new(device)?;
+        cached(&context, device.clone(), |device| Self::of(device).map(change))?;
+        Ok(context)
+    }
+
     pub(crate) fn of(device: &Device) -> Result<Self> {
         let (kind, is_llvmpipe) = (device.device_type(), device.name().contains("llvmpipe"));
         let widest = device.max_work_item_sizes()?.first().copied().unwrap_or(1);

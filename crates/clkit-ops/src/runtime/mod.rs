@@ -1,8 +1,15 @@
-//! What all operations share: element types, device properties, built kernels and scratch memory.
+//! What all operations share: checks of operands, element types, device properties, built kernels,
+//! launch sizes and scratch memory.
 //!
 //! Nothing here depends on any one operation.
 
 pub(crate) mod element;
+mod footprint;
 pub(crate) mod hardware;
 pub(crate) mod kernels;
+#[allow(dead_code, reason = "not every helper has an operation that uses it yet")]
+pub(crate) mod launch;
+#[allow(dead_code, reason = "not every check has an operation that uses it yet")]
+pub(crate) mod operands;
+pub(crate) mod program;
 pub(crate) mod scratch;

@@ -286,6 +286,21 @@ impl<T> Buffer<T> {
         self.memory().overlaps(other.memory())
     }
 
+    /// A number that this buffer shares with its slices and casts, and with no other live buffer.
+    pub fn allocation_id(&self) -> usize {
+        Arc::as_ptr(&self.memory().allocation).addr()
+    }
+
+    /// The byte of its allocation at which the buffer starts. Only a slice starts after byte 0.
+    pub fn byte_offset(&self) -> usize {
+        self.memory().offset
+    }
+
+    /// Whether the buffer was made in `context`. Only that context's queues can use it.
+    pub fn belongs_to(&self, context: &Context) -> bool {
+        Arc::ptr_eq(self.memory().context(), &context.core)
+    }
+
     /// Calls `callback` on a new thread after the driver has freed the memory. For an empty buffer,
     /// it is called at once. This needs OpenCL 1.1.
     pub fn on_release(&self, callback: impl FnOnce() + Send + 'static) -> Result<()> {
