@@ -20,6 +20,8 @@ use crate::{
 pub struct Sanitizer {
     checks: Vec<Check>,
     macros: Macros,
+    /// All launches share it, because a GPU is slow to allocate.
+    report: Option<Handle>,
     programs: FxHashMap<Rc<[Source]>, Result<Twins, Message>>,
 }
 
@@ -56,7 +58,12 @@ fn refused(DeviceError(error): DeviceError) -> Stop {
 impl Sanitizer {
     /// A sanitizer that makes these checks.
     pub fn new(checks: &[Check]) -> Self {
-        Self { checks: checks.to_vec(), macros: Macros::default(), programs: FxHashMap::default() }
+        Self {
+            checks: checks.to_vec(),
+            macros: Macros::default(),
+            report: None,
+            programs: FxHashMap::default(),
+        }
     }
 
     /// Runs the kernel's twin, and waits for it.
@@ -70,12 +77,14 @@ impl Sanitizer {
         written: &mut Written,
         launch: &Launch,
     ) -> Result<Outcome, DeviceError> {
-        let mut own_buffers = Vec::new();
-        let result = self.builds(device, launch).and_then(|builds| {
-            Run { device, written, launch, own_buffers: &mut own_buffers, gaps: Vec::new() }
-                .run(builds)
+        let result = self.report(device).and_then(|report| {
+            let builds = self.builds(device, launch)?;
+            let (layout, shadow) = allocate_shadow(device, &builds.twin, launch)?;
+            let run = Run { device, written, launch, layout, report, shadow };
+            let outcome = run.run(builds);
+            shadow.into_iter().for_each(|shadow| device.release(shadow));
+            outcome
         });
-        own_buffers.into_iter().for_each(|buffer| device.release(buffer));
         if result.is_err() {
             launch.arguments.iter().for_each(|it| count_as_written(it, written));
         }
@@ -85,12 +94,21 @@ impl Sanitizer {
         })
     }
 
-    /// Releases the twins.
+    /// Releases all that it keeps on the device.
     pub fn close(&mut self, device: &mut dyn Device) {
+        self.report.take().into_iter().for_each(|report| device.release(report));
         let twins = self.programs.drain().flat_map(|(_, twins)| twins);
         let builds = twins.flat_map(|it| it.kernels.into_values().flatten());
         for kernel in builds.flat_map(|it| it.variants.into_values().flatten()) {
             device.release_kernel(kernel);
+        }
+    }
+
+    fn report(&mut self, device: &mut dyn Device) -> Result<Handle, Stop> {
+        let words = runtime::ARGUMENTS + runtime::ARGUMENT_WORDS * MOST_ARGUMENTS as u64;
+        match self.report {
+            Some(report) => Ok(report),
+            None => Ok(*self.report.insert(device.allocate(words * WORD).map_err(refused)?)),
         }
     }
 
@@ -119,35 +137,46 @@ fn count_as_written(argument: &Argument, written: &mut Written) {
     }
 }
 
+/// The best layout that the device has room for, and its global shadow.
+fn allocate_shadow(
+    device: &mut dyn Device,
+    twin: &Twin,
+    launch: &Launch,
+) -> Result<(Layout, Option<Handle>), Stop> {
+    let items = launch.range.global.iter().fold(1u64, |all, &side| all.saturating_mul(side));
+    let reason = if launch.arguments.len() != twin.parameter_count {
+        message!("clkit and the driver disagree about its parameters")
+    } else if twin.parameter_count > MOST_ARGUMENTS {
+        message!("it has over {most} parameters", most = MOST_ARGUMENTS)
+    } else if items > MOST_WORK_ITEMS {
+        message!("it has over {most} work-items", most = MOST_WORK_ITEMS)
+    } else {
+        for layout in Layout::candidates(twin, launch, device.limits()) {
+            let size = Some(layout.global_words * WORD).filter(|&size| size > 0);
+            if let Ok(shadow) = size.map(|size| device.allocate(size)).transpose() {
+                return Ok((layout, shadow));
+            }
+        }
+        message!("there is no room for its shadow memory")
+    };
+    Err(Stop::NotRun(reason))
+}
+
 /// One launch of a twin.
 struct Run<'a> {
     device: &'a mut dyn Device,
     written: &'a mut Written,
     launch: &'a Launch<'a>,
-    /// The buffers to release afterwards.
-    own_buffers: &'a mut Vec<Handle>,
-    gaps: Vec<Gap>,
+    layout: Layout,
+    report: Handle,
+    /// The global shadow, if one is needed.
+    shadow: Option<Handle>,
 }
 
 impl Run<'_> {
-    fn run(mut self, Builds { twin, variants }: &mut Builds) -> Result<Outcome, Stop> {
-        let Launch { arguments, range, .. } = self.launch;
-        if arguments.len() != twin.parameter_count {
-            return Err(Stop::NotRun(message!(
-                "clkit and the driver disagree about its parameters"
-            )));
-        } else if range.global.iter().map(|&it| u128::from(it)).product::<u128>() > MOST_WORK_ITEMS
-        {
-            return Err(Stop::NotRun(message!(
-                "it has over {most} work-items",
-                most = MOST_WORK_ITEMS
-            )));
-        }
-        let empty = self.allocate(
-            WORD * (runtime::ARGUMENTS + runtime::ARGUMENT_WORDS * arguments.len() as u64),
-        );
-        let report = empty.map_err(refused)?;
-        let (layout, shadow) = self.allocate_shadow(twin)?;
+    fn run(self, Builds { twin, variants }: &mut Builds) -> Result<Outcome, Stop> {
+        let (Launch { arguments, range, .. }, report) = (self.launch, self.report);
+        let layout = &self.layout;
         let kernel = variants.entry(layout.variant.clone()).or_insert_with(|| {
             let options = format!("{} -w", twin.program.options);
             let built = self.device.build(&twin.units(&layout.variant), &options, &twin.kernel);
@@ -162,50 +191,42 @@ impl Run<'_> {
         for position in hidden_objects.filter_map(|(object, _)| object.argument()) {
             count_as_written(&arguments[position], self.written);
         }
+        let mut gaps = [twin.model.gaps.clone(), layout.gaps(twin, self.launch)].concat();
         let mut values = Vec::from_iter(arguments.iter().map(Argument::as_value));
         values.extend(twin.hidden(&layout.variant).into_iter().map(|hidden| match hidden {
             Hidden::Report => Value::Object(report),
-            Hidden::GlobalShadow => Value::Object(shadow),
+            Hidden::GlobalShadow => Value::Object(self.shadow.unwrap_or(Handle::NULL)),
             Hidden::LocalShadow => Value::Local(layout.local_words * WORD),
-            Hidden::Written(position) => Value::Object(self.marks(&arguments[position])),
+            Hidden::Written(position) => {
+                let marks = marks(self.device, self.written, &arguments[position]);
+                Value::Object(marks.map_err(|gap| gaps.push(gap)).unwrap_or(Handle::NULL))
+            }
         }));
         self.device.write(report, &layout.empty_report(twin, self.launch)).map_err(refused)?;
         self.device.launch(kernel, &values, range).map_err(refused)?;
 
         let bytes = self.device.read(report, WORD * runtime::ARGUMENTS).map_err(Stop::Failed)?;
-        let (findings, gaps) = report::read(&bytes, twin, self.launch);
-        let gaps =
-            [twin.model.gaps.clone(), layout.gaps(twin, self.launch), self.gaps, gaps].concat();
+        let (findings, lost) = report::read(&bytes, twin, self.launch);
+        gaps.extend(lost);
         Ok(Outcome::Ran { findings, gaps })
-    }
-
-    fn allocate(&mut self, size: u64) -> Result<Handle, DeviceError> {
-        self.device.allocate(size).inspect(|&buffer| self.own_buffers.push(buffer))
-    }
-
-    /// The best layout that the device has room for, and its global shadow.
-    fn allocate_shadow(&mut self, twin: &Twin) -> Result<(Layout, Handle), Stop> {
-        let layouts = Layout::candidates(twin, self.launch, self.device.limits());
-        let allocated = layouts.into_iter().find_map(|layout| match layout.global_words {
-            0 => Some((layout, Handle::NULL)),
-            words => self.allocate(words * WORD).ok().map(|shadow| (layout, shadow)),
-        });
-        allocated.ok_or_else(|| Stop::NotRun(message!("there is no room for its shadow memory")))
-    }
-
-    /// The marks of a buffer's written bytes. They are null if all its bytes are written.
-    fn marks(&mut self, argument: &Argument) -> Handle {
-        let Argument::Buffer(buffer) = argument else { return Handle::NULL };
-        let marks =
-            self.written.shadow(self.device, buffer.root).unwrap_or_else(|DeviceError(error)| {
-                let reason =
-                    message!("a buffer was left out, as it has no shadow memory: {error}", error);
-                self.gaps.push(Gap { check: Check::Uninit, reason });
-                None
-            });
-        marks.unwrap_or(Handle::NULL)
     }
 }
 
+/// The marks of a buffer's written bytes. They are null if all its bytes are written.
+fn marks(
+    device: &mut dyn Device,
+    written: &mut Written,
+    argument: &Argument,
+) -> Result<Handle, Gap> {
+    let Argument::Buffer(buffer) = argument else { return Ok(Handle::NULL) };
+    let marks = written.shadow(device, buffer.root).map_err(|DeviceError(error)| Gap {
+        check: Check::Uninit,
+        reason: message!("a buffer was left out, as it has no shadow memory: {error}", error),
+    })?;
+    Ok(marks.unwrap_or(Handle::NULL))
+}
+
 /// With more, a stamp would have no room to count barriers.
-const MOST_WORK_ITEMS: u128 = 1 << 33;
+const MOST_WORK_ITEMS: u64 = 1 << 33;
+/// The report has room for so many.
+const MOST_ARGUMENTS: usize = 1024;

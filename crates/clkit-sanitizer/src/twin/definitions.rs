@@ -225,9 +225,8 @@ impl Steps<'_> {
         let kind = action.kind_as_reader().unwrap_or(runtime::READ);
         let is_atomic = matches!(action, Action::Atomic { .. });
         let (reads, writes) = (action.reads(), is_atomic && action.writes());
-        let mut steps =
-            Vec::from_iter(is_atomic.then(|| format!("clkit_release(clkit, {object})")));
-        let mut conditions = vec!["1".to_owned()];
+        let first = if is_atomic { format!("clkit_release(clkit, {object})") } else { "1".into() };
+        let (mut steps, mut conditions) = (Vec::new(), vec![first]);
         for part in self.parts() {
             if self.may_have_marks() {
                 steps.extend(reads.then(|| format!("clkit_check_written(clkit, {site}, {part})")));

@@ -55,12 +55,12 @@ fn barriers_that_masks_cannot_follow_are_a_gap() {
 
 #[test]
 fn a_shadow_that_does_not_fit_drops_only_the_races_in_buffers() {
-    let text = "kernel void k(global uchar *out, local int *scratch) {
-        for (int k = 0; k < 256; k++) out[k] += get_global_id(0);
+    let text = "kernel void k(global uchar *out, global uchar *in, global uchar *other, local int *scratch) {
+        for (int k = 0; k < 256; k++) out[k] += in[k]++ + other[k]++;
         scratch[0] = get_local_id(0);
     }";
-    // That is room for the arguments and the report, but not for 24 bytes for each byte of `out`.
-    let proxy = Proxy::new(&["MEMORY=16000"]);
+    // That is room for the arguments and the report, but not for 24 bytes for each of their bytes.
+    let proxy = Proxy::new(&["MEMORY=56000"]);
     let checked =
         Bench::new(Context::new(&proxy.device()).unwrap()).check(&[source(text)], "k").unwrap();
     let reason = "there is no room for 1 MiB of shadow memory, so buffers and images were left out";

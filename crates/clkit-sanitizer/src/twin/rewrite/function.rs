@@ -137,11 +137,17 @@ impl Rewriter<'_> {
             true => self.masked_body(function, body)?,
             false => self.statement(body)?,
         };
+        // `#pragma OPENCL FP_CONTRACT` must come first in its block.
+        let is_directive = |&index: &u32| self.token(index).starts_with('#');
+        let first = body.span.start + 1;
+        let count = (first..body.span.end).take_while(is_directive).count() as u32;
+        let pragmas = self.tokens(Span { start: first, end: first + count });
+        let code = code.replacen(&pragmas, "", 1);
         let end = if is_kernel { "clkit_finish(clkit);" } else { "" };
         // Local variables must stay in the outermost block.
         let (before, statements) = code.split_once('{').expect("a body is a block");
         let (statements, _) = statements.rsplit_once('}').expect("a body is a block");
-        Ok(format!("{before}{{\n{start}{statements}{end}}}\n"))
+        Ok(format!("{before}{{\n{pragmas}{start}{statements}{end}}}\n"))
     }
 
     fn state_of(&self, definition: Definition, body: &Statement) -> State {

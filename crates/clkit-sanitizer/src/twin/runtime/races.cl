@@ -86,17 +86,18 @@ CLKIT_INLINE void clkit_fence(CLKIT_STATE) {
     if (CLKIT_HAS_HANDOVERS) clkit->fences = min(clkit->fences + 1, (uint)CLKIT_MOST_FENCES);
 }
 
-CLKIT_INLINE void clkit_release(CLKIT_STATE, clkit_object object) {
-    if (!CLKIT_HAS_HANDOVERS) return;
+// Always true, but only once the row is written. So the kernel's atomic, which depends on it, comes later.
+// A fence would not do: Mesa takes one for a barrier.
+CLKIT_INLINE bool clkit_release(CLKIT_STATE, clkit_object object) {
+    if (!CLKIT_HAS_HANDOVERS) return true;
     volatile global uint *row = clkit_handovers(clkit, clkit->who);
     volatile global uint *fences = row + CLKIT_FENCES_BEFORE_ATOMIC + clkit->item;
     uint barriers = clkit_is_local(object) ? 0 : clkit_barriers_passed(clkit, clkit->global_stamp);
     bool has_new_fence = clkit->fences && *fences < clkit->fences;
     bool has_new_barrier = barriers > 1 && row[CLKIT_BARRIERS_BEFORE_ATOMIC] < barriers;
-    if (!has_new_fence && !has_new_barrier) return;
-    // Reading the results makes these arrive before the kernel's own atomic.
+    if (!has_new_fence && !has_new_barrier) return true;
     uint before = atomic_max(fences, clkit->fences) | atomic_max(row + CLKIT_BARRIERS_BEFORE_ATOMIC, barriers);
-    if (before != ~0u) mem_fence(CLK_GLOBAL_MEM_FENCE);
+    return before != ~0u;
 }
 
 CLKIT_INLINE void clkit_acquire(CLKIT_STATE, clkit_object object) {

@@ -39,6 +39,7 @@ kernel void records(global const int *in, global int *out, global Packed *other)
 }
 
 kernel void numbers(global const int *in, global int *out, constant uchar *other) {
+    #pragma OPENCL FP_CONTRACT ON
     int i = get_global_id(0), exponent, k = 0;
     float x = in[i] * 0.37f, whole, total = 0;
     float4 v = (float4)x, w = (float4)(in[i], weights[i % 3], 1, 2);
