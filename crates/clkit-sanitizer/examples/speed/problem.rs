@@ -78,7 +78,8 @@ impl Problem {
 impl Prepared {
     /// Removes the last results, so that a launch must make its own.
     pub(crate) fn clear_output(&mut self) -> Fallible<()> {
-        Ok(self.device.fill(self.output, 0, self.output_size, 0)?)
+        // Oclgrind takes memory that was only filled to be uninitialised.
+        Ok(self.device.write(self.output, &vec![0; self.output_size as usize])?)
     }
 
     pub(crate) fn read_output(&mut self) -> Fallible<Vec<u8>> {
