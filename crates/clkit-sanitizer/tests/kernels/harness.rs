@@ -1,5 +1,6 @@
 //! Launches a kernel or its twin with arguments that are chosen by the parameters' names.
 
+use std::ptr::null_mut;
 use std::rc::Rc;
 
 use clkit::{Access, Addressing, Context, ImageFormat};
@@ -13,7 +14,7 @@ use clkit_testing::{OCLGRIND, device_of, drivers};
 pub(crate) const ALL_CHECKS: &[Check] =
     &[Check::Bounds, Check::Races, Check::Uninit, Check::Barriers];
 
-/// The number of work-items, and of `int`s in each buffer.
+/// The usual number of work-items, and of `int`s in each buffer.
 const COUNT: usize = 64;
 
 /// Runs `test` on each driver but Oclgrind, which has checks of its own.
@@ -34,6 +35,8 @@ pub(crate) struct Bench {
     pub(crate) device: LocalDevice,
     pub(crate) sanitizer: Sanitizer,
     pub(crate) range: Range,
+    /// The number of `int`s in each buffer.
+    pub(crate) count: usize,
 }
 
 /// What a twin has done.
@@ -58,7 +61,7 @@ impl Bench {
         // SAFETY: all handles come from this context, and only correct kernels run without checks.
         let device = unsafe { LocalDevice::new(&context.queue().unwrap()) }.unwrap();
         let range = Range { offset: Vec::new(), global: vec![COUNT as u64], local: vec![16] };
-        Self { context, device, sanitizer: Sanitizer::new(ALL_CHECKS), range }
+        Self { context, device, sanitizer: Sanitizer::new(ALL_CHECKS), range, count: COUNT }
     }
 
     /// Runs the twin of a kernel. The error is the reason why it did not run.
@@ -87,10 +90,11 @@ impl Bench {
     }
 
     fn arguments(&mut self, source: &Source, kernel: &str) -> clkit::Result<Arguments> {
-        let (context, numbers) = (&self.context, Vec::from_iter(0..COUNT as i32));
-        let (out, mut written) = (context.buffer::<i32>(COUNT)?, Written::default());
+        let (context, numbers) = (&self.context, Vec::from_iter(0..self.count as i32));
+        let (out, mut written) = (context.buffer::<i32>(self.count)?, Written::default());
         let (mut list, mut alive) = (Vec::new(), Vec::<Box<dyn std::any::Any>>::new());
         for name in parameter_names(&source.text, kernel) {
+            let name = name.trim_end_matches(char::is_numeric);
             let buffer = |access| context.buffer_builder().access(access).copy_of(&numbers);
             let mut keep = |buffer: clkit::Buffer<i32>| {
                 let argument = Argument::buffer(&buffer);
@@ -99,13 +103,15 @@ impl Bench {
             };
             let argument = match name {
                 "out" | "same_as_out" => Argument::buffer(&out)?,
-                "in" | "other" | "fresh" => keep(buffer(Access::ReadWrite)?)?,
-                "zeros" => keep(context.buffer(COUNT)?)?,
+                "in" | "other" | "fresh" | "table" => keep(buffer(Access::ReadWrite)?)?,
+                "blank" => keep(blank_buffer(context, self.count)?)?,
+                "zeros" => keep(context.buffer(self.count)?)?,
                 "read_only_ints" => keep(buffer(Access::ReadOnly)?)?,
                 "write_only_ints" => keep(buffer(Access::WriteOnly)?)?,
                 "none" => Argument::Null,
                 "scratch" => Argument::Local(16 * 4),
-                "n" => Argument::value(COUNT as i32),
+                "tile" => Argument::Local(self.range.local.iter().product::<u64>() * 4),
+                "n" => Argument::value(self.count as i32),
                 "picture" | "canvas" => {
                     let pixels = Vec::from_iter(numbers.iter().map(|&it| [it as u8; 4]));
                     let image = context.image_from(ImageFormat::RGBA_UNORM8, [8, 8], &pixels)?;
@@ -121,7 +127,7 @@ impl Bench {
                 }
                 _ => panic!("no argument is called `{name}`"),
             };
-            if let ("fresh", Argument::Buffer(buffer)) = (name, &argument) {
+            if let ("fresh" | "blank", Argument::Buffer(buffer)) = (name, &argument) {
                 written.create(buffer.root, buffer.size);
             }
             list.push(argument);
@@ -133,6 +139,22 @@ impl Bench {
 impl Arguments {
     fn read_out(&self) -> Vec<i32> {
         self.queue.read(&self.out).unwrap()
+    }
+}
+
+/// A buffer that even the driver knows to be unwritten. The library gives its own buffers a value.
+fn blank_buffer(context: &Context, len: usize) -> clkit::Result<clkit::Buffer<i32>> {
+    let platform = context.device().platform();
+    let address = |function: &clkit_sys::Function| {
+        platform.function_address(function.name).map_or(null_mut(), |it| it.as_ptr())
+    };
+    // SAFETY: these are the platform's own functions. `from_raw` retains the new buffer.
+    unsafe {
+        let api = clkit_sys::Api::resolve(address);
+        let raw = api.clCreateBuffer(context.as_raw(), 0, 4 * len, null_mut(), null_mut()).unwrap();
+        let buffer = clkit::Buffer::from_raw(context, raw);
+        api.clReleaseMemObject(raw).unwrap();
+        buffer
     }
 }
 

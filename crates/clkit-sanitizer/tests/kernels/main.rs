@@ -1,6 +1,8 @@
 //! Runs twins on the real drivers.
 
 mod annotated;
+mod differential;
 mod gaps;
+mod generated;
 mod harness;
 mod launches;
