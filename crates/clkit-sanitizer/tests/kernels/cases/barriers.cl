@@ -31,6 +31,17 @@ kernel void uniform_after_all(global const int *in, global int *out, local int *
     out[i] = total + group_sum(scratch, group_sum(scratch, rounds));
 }
 
+// PoCL would drop the inner condition from a twin that could jump over the barrier.
+kernel void under_a_uniform_condition(global const int *in, global int *out, local int *scratch, int n) {
+    int i = get_global_id(0), l = get_local_id(0);
+    if (n > 0) {
+        scratch[l] = in[i];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (l != 2) out[i] = scratch[l ^ 1];
+    }
+    out[i] += 100;
+}
+
 void wait(void) {
     barrier(CLK_LOCAL_MEM_FENCE); // barrier-divergence: only 1 of the 16
 }
