@@ -74,16 +74,17 @@ impl Case {
 }
 
 fn random_range(random: &mut Rng) -> Range {
+    // With 12 work-items, llvmpipe itself drops the last 4 from a loop with a barrier and a `break`.
     const GROUPS: &[&[u64]] = &[
         &[4],
-        &[12],
+        &[24],
         &[64],
         &[128],
         &[4, 4],
-        &[2, 6],
+        &[4, 6],
         &[16, 8],
         &[2, 2, 2],
-        &[4, 1, 3],
+        &[8, 1, 3],
         &[8, 4, 2],
     ];
     let local = random.choice(GROUPS).unwrap().to_vec();
