@@ -47,10 +47,20 @@ pub(crate) fn read(bytes: &[u8], twin: &Twin, launch: &Launch) -> (Vec<Finding>,
     let slots = words[runtime::SLOTS as usize..].as_chunks().0.iter();
     let mut hits = Vec::from_iter(slots.filter_map(|slot| reader.hit(slot)));
 
+    let for_all_checks = |reason: Message| {
+        Vec::from_iter(twin.checks.iter().map(|&check| Gap { check, reason: reason.clone() }))
+    };
+    if hits.iter().any(|it| it.problem == runtime::LOOPS_CUT) {
+        // A loop that ends early may cause any finding, so none can be trusted.
+        let reason = message!(
+            "the driver ended the loops of the checked kernel early, so its results may be wrong"
+        );
+        return (Vec::new(), for_all_checks(reason));
+    }
     let mut gaps = Vec::new();
     if hits.len() as u64 == runtime::SLOT_COUNT {
-        let reason = message!("only the first {most} faulty places were kept", most = hits.len());
-        gaps.extend(twin.checks.iter().map(|&check| Gap { check, reason: reason.clone() }));
+        let most = hits.len();
+        gaps = for_all_checks(message!("only the first {most} faulty places were kept", most));
     }
     if hits.extract_if(.., |it| it.problem == runtime::TOO_MANY_BARRIERS).count() > 0 {
         let reason = message!("a work-group passed more barriers than can be counted");

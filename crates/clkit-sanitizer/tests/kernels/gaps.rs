@@ -2,9 +2,9 @@
 
 use clkit::Context;
 use clkit_sanitizer::Check;
-use clkit_testing::Proxy;
+use clkit_testing::{Proxy, RUSTICL, device_of};
 
-use crate::harness::{Bench, Checked, source};
+use crate::harness::{ALL_CHECKS, Bench, Checked, source};
 use crate::launches::first_device;
 
 fn gaps(checked: &Checked) -> Vec<(Check, String)> {
@@ -51,6 +51,20 @@ fn barriers_that_masks_cannot_follow_are_a_gap() {
     let checked = first_device().check(&[source(text)], "k").unwrap();
     let [(Check::Barriers, reason)] = &gaps(&checked)[..] else { panic!("{checked:?}") };
     assert!(reason.starts_with("k.cl:2: barriers are not checked"), "{reason}");
+}
+
+#[test]
+fn loops_that_rusticl_ends_early_are_a_gap() {
+    let text = "kernel void k(global int *out, global int *in, int n) {
+        int sum = 0;
+        for (int k = 0; k < 2000 * n; k++) sum += in[k % n];
+        out[get_global_id(0)] = sum;
+    }";
+    let mut bench = Bench::new(Context::new(&device_of(RUSTICL)).unwrap());
+    let checked = bench.check(&[source(text)], "k").unwrap();
+    let reason =
+        "the driver ended the loops of the checked kernel early, so its results may be wrong";
+    assert_eq!(gaps(&checked), Vec::from_iter(ALL_CHECKS.iter().map(|&it| (it, reason.into()))));
 }
 
 #[test]

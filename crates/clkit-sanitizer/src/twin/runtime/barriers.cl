@@ -61,7 +61,16 @@ CLKIT_INLINE void clkit_after_copies(CLKIT_STATE, uint site) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
+// After 65,535 passes of all loops together, llvmpipe ends each loop after one pass. The checks have
+// loops too, so a twin gets there sooner than its kernel. Other compilers remove this code.
+CLKIT_INLINE void clkit_check_loops(CLKIT_STATE) {
+    uint passes = 0, wanted = 2 + (uint)get_num_groups(0) % 2;
+    while (passes < wanted) passes++;
+    if (passes != wanted) clkit_report(clkit, CLKIT_LOOPS_CUT, 0, CLKIT_NULL, 0, 0);
+}
+
 CLKIT_INLINE void clkit_finish(CLKIT_STATE) {
+    clkit_check_loops(clkit);
     if (CLKIT_CHECKS_BARRIERS && clkit->open_copy && clkit->item == 0) {
         clkit_report(clkit, CLKIT_OPEN_COPY, clkit->open_copy - 1, CLKIT_NULL, 0, 0);
     }

@@ -49,6 +49,8 @@ shared_constants! {
     DIFFERENT_COPY = 5;
     OPEN_COPY = 6;
     TOO_MANY_BARRIERS = 7;
+    /// The driver has ended loops before their time.
+    LOOPS_CUT = 8;
 
     // The ids of objects.
 
