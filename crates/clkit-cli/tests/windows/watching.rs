@@ -1,4 +1,4 @@
-//! How `trace` gets into a program. Wine counts as elevated, so loaders ignore `OPENCL_LAYERS`.
+//! How `trace` and `sanitize` get into a program. Wine counts as elevated, so loaders ignore `OPENCL_LAYERS`.
 
 use std::fs;
 
@@ -103,6 +103,18 @@ fn a_device_or_a_driver_can_be_chosen() {
     let second = machine.copy_in(dll("fake"));
     let machine = machine.with(second);
     assert_eq!(printed(&machine, dll("fake"), r"-- .\linked.exe"), "fake platform;");
+}
+
+#[test]
+#[ignore = "needs scripts/with-windows"]
+fn kernels_are_checked_over_a_named_pipe() {
+    let machine = machine();
+    let mut command = machine.clkit("sanitize --json --checks bounds --driver");
+    let document = text(command.arg(intel()).args(["--", r".\linked.exe", "overrun"]), 1).0;
+    let report: Value = serde_json::from_str(&document).unwrap();
+    let finding = &report["findings"][0];
+    assert_eq!((&finding["id"], &finding["count"]), (&"out-of-bounds".into(), &2.into()));
+    assert_eq!(finding["host"]["line"], line_of(APP, "// overrun"));
 }
 
 #[test]

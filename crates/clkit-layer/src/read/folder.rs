@@ -70,62 +70,66 @@ impl Stream {
         if length == 0 || header.len() < size_of::<TailHeader>() {
             return Ok(None);
         }
-        let (process, _) = Reader::start(Input::new(tail, length)?)?;
+        let (process, _) = Reader::start(Input::new(tail, Some(length)))?;
         let has_exited = header[offset_of!(TailHeader, has_exited)] != 0;
         Ok(Some(Self { process, has_exited, length, tail: tail.into() }))
     }
 
     /// Starts to read the records. This can be done more than once.
     pub fn read(&self) -> io::Result<Reader> {
-        Ok(Reader::start(Input::new(&self.tail, self.length)?)?.1)
+        Ok(Reader::start(Input::new(&self.tail, Some(self.length)))?.1)
     }
 
     /// Like [`Self::read`], but the reader also gets the records that the process adds later.
     pub fn follow(&self) -> io::Result<Reader> {
-        Ok(Reader::start(Input::new(&self.tail, u64::MAX)?)?.1)
+        Ok(Reader::start(Input::new(&self.tail, None))?.1)
     }
 }
 
 /// The two files of a stream as one. The process may still be writing them.
+///
+/// They are not kept open, because a program may have thousands of processes.
 #[derive(Debug)]
 pub(super) struct Input {
-    tail: File,
-    blocks: File,
+    tail: PathBuf,
     position: u64,
-    limit: u64,
+    /// `None` to go as far as the process has written.
+    end: Option<u64>,
 }
 
 impl Input {
-    fn new(tail: &Path, limit: u64) -> io::Result<BufReader<Self>> {
-        let (tail, blocks) = (File::open(tail)?, File::open(tail.with_extension(BLOCKS))?);
-        Ok(BufReader::with_capacity(BLOCK_SIZE, Self { tail, blocks, position: 0, limit }))
-    }
-
-    /// A read of a file is not atomic, so a length counts only if it is read twice.
-    fn length(&self) -> io::Result<u64> {
-        let (mut first, mut second) = ([0; 8], [1; 8]);
-        while first != second {
-            read_at(&self.tail, 0, &mut first)?;
-            read_at(&self.tail, 0, &mut second)?;
-        }
-        Ok(length_in(&first))
+    fn new(tail: &Path, end: Option<u64>) -> BufReader<Self> {
+        BufReader::with_capacity(BLOCK_SIZE, Self { tail: tail.into(), position: 0, end })
     }
 }
 
 impl Read for Input {
     fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
-        let left = self.length()?.min(self.limit).saturating_sub(self.position);
+        let (tail, blocks) =
+            (File::open(&self.tail)?, File::open(self.tail.with_extension(BLOCKS))?);
+        let left =
+            self.end.map_or_else(|| present_length(&tail), Ok)?.saturating_sub(self.position);
         let start = (self.position % BLOCK_SIZE as u64) as usize;
         let count = left.min(room.len().min(BLOCK_SIZE - start) as u64);
         let room = &mut room[..count as usize];
         // The process uses its tail again only after it has saved it. So the tail is read first, and
         // what it gave is right unless the blocks have those bytes by now.
-        read_at(&self.tail, (size_of::<TailHeader>() + start) as u64, room)?;
-        let saved = self.blocks.metadata()?.len().saturating_sub(self.position).min(count);
-        read_at(&self.blocks, self.position, &mut room[..saved as usize])?;
+        read_at(&tail, (size_of::<TailHeader>() + start) as u64, room)?;
+        let saved = blocks.metadata()?.len().saturating_sub(self.position).min(count);
+        read_at(&blocks, self.position, &mut room[..saved as usize])?;
         self.position += count;
         Ok(room.len())
     }
+}
+
+/// A read of a file is not atomic, so a length counts only if it is read twice.
+fn present_length(tail: &File) -> io::Result<u64> {
+    let (mut first, mut second) = ([0; 8], [1; 8]);
+    while first != second {
+        read_at(tail, 0, &mut first)?;
+        read_at(tail, 0, &mut second)?;
+    }
+    Ok(length_in(&first))
 }
 
 fn read_at(mut file: &File, offset: u64, room: &mut [u8]) -> io::Result<()> {

@@ -1,6 +1,6 @@
 // Prints the platforms. Then it does what its arguments say: `crash`, `hang`, `linger`, `run COMMAND`,
-// or `gpu`, which demands a GPU. With LOADS, it loads the loader that the variable LOADER names, or
-// else OpenCL.dll.
+// `gpu`, which demands a GPU, or `overrun`. With LOADS, it loads the loader that the variable LOADER
+// names, or else OpenCL.dll.
 #define CL_TARGET_OPENCL_VERSION 110
 #include <CL/cl.h>
 #include <stdio.h>
@@ -15,6 +15,23 @@ static HMODULE loader(void) { return LoadLibraryA(getenv("LOADER") ? getenv("LOA
 #define CL(name) name
 #endif
 
+// Launches a kernel twice, with one work-item too many.
+static void overrun(cl_platform_id platform) {
+    const char *source = "kernel void put(global int *x) { x[get_global_id(0)] = 1; }";
+    cl_device_id device;
+    CL(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    cl_context context = CL(clCreateContext)(NULL, 1, &device, NULL, NULL, NULL);
+    cl_command_queue queue = CL(clCreateCommandQueue)(context, device, 0, NULL);
+    cl_program program = CL(clCreateProgramWithSource)(context, 1, &source, NULL, NULL);
+    CL(clBuildProgram)(program, 0, NULL, NULL, NULL, NULL);
+    cl_kernel put = CL(clCreateKernel)(program, "put", NULL);
+    cl_mem x = CL(clCreateBuffer)(context, CL_MEM_READ_WRITE, 16, NULL, NULL);
+    CL(clSetKernelArg)(put, 0, sizeof x, &x);
+    for (int i = 0; i < 2; i++)
+        CL(clEnqueueNDRangeKernel)(queue, put, 1, NULL, &(size_t){5}, NULL, 0, NULL, NULL); // overrun
+    CL(clFinish)(queue);
+}
+
 int main(int count, char **words) {
     cl_platform_id platforms[8];
     cl_uint found = 0;
@@ -28,6 +45,7 @@ int main(int count, char **words) {
     fflush(stdout);
     const char *action = count > 1 ? words[1] : "";
     if (!strcmp(action, "crash")) CL(clFinish)((cl_command_queue)8); // crash
+    if (!strcmp(action, "overrun")) overrun(platforms[0]);
     if (!strcmp(action, "hang")) Sleep(INFINITE);
     if (!strcmp(action, "linger")) Sleep(2000);
     if (!strcmp(action, "run")) return system(words[2]);

@@ -188,3 +188,26 @@ fn a_process_that_outlives_clkit_goes_on_unchecked() {
     // The output ends only when that process does. Each of its launches has run once.
     assert_eq!(text(&mut host.under("sanitize --checks bounds"), 0).0, "0");
 }
+
+#[test]
+fn the_records_are_followed_while_another_thread_fills_them() {
+    let host = program(
+        "static volatile int stop, calls;
+        static void *chatter(void *unused) {
+            for (; !stop; calls++) clGetPlatformIDs(1, &platform, NULL);
+            return NULL;
+        }",
+        "cl_mem x = ZEROS(1);
+        cl_kernel add = add_to(x, 1);
+        LAUNCH(add, 1);
+        pthread_t thread;
+        pthread_create(&thread, NULL, chatter, NULL);
+        int launches = 1, sum;
+        // The calls fill several blocks of records.
+        while (calls < 50000) LAUNCH(add, 1), launches++;
+        stop = 1, pthread_join(thread, NULL);
+        READ(x, 4, &sum);
+        printf(\"%d\", sum - launches);",
+    );
+    assert_eq!(run(&host, "--checks bounds --deny-unchecked", 0).0, "0");
+}
