@@ -117,7 +117,10 @@ fn mistakes_are_refused_and_leave_c_alone_on_pocl() -> Result<()> {
         (refusal(Matrix::row_major(&write_only, 3, 4), b, 0.0, c()?, 3), "`a` is WriteOnly"),
         (refusal(a, b, 0.0, make(Access::ReadOnly)?, 3), "`c` is ReadOnly"),
         (refusal(a, b, 1.0, make(Access::WriteOnly)?, 3), "`beta` is not 0"),
-        (refusal(a, Matrix::row_major(&shared, 4, 3), 0.0, shared.slice(..)?, 3), "that of `b`"),
+        (
+            refusal(a, Matrix::row_major(&shared, 4, 3), 0.0, shared.slice(..)?, 3),
+            "elements with `b`",
+        ),
     ];
     for (error, reason) in cases {
         assert_mentions(error, &[reason]);

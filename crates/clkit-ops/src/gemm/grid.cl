@@ -2,13 +2,18 @@
 //
 // Dimension 0 of the launch counts tiles. Dimension 1 counts slices of k, each `slice_depth` deep;
 // with several, C is a stack of m x n partial sums. A is m x k and B is k x n; A_ALONG_K and
-// B_ALONG_K say whether their adjacent elements lie along k. C is row-major.
+// B_ALONG_K say whether their adjacent elements lie along k. C is row-major. If IS_BATCH is set,
+// dimension 2 counts products.
 
 #define PRODUCT_PARAMETERS                                                                         \
     ulong m, ulong n, ulong k, ulong slice_depth, SUM alpha, SUM beta,                             \
     global const FACTOR *restrict a, ulong a_offset, ulong a_stride,                               \
     global const FACTOR *restrict b, ulong b_offset, ulong b_stride,                               \
-    global OUTPUT *restrict c, ulong c_offset, ulong c_stride
+    global OUTPUT *restrict c, ulong c_offset, ulong c_stride,                                     \
+    ulong a_step, ulong b_step, ulong c_step
+
+// The index of the first element of this work-group's A, B or C.
+#define START_OF(matrix) (matrix##_offset + (IS_BATCH ? get_group_id(2) * matrix##_step : 0))
 
 // Tiles are assigned in bands of this many rows, so that tiles that run at the same time share
 // their parts of A and B in the cache.

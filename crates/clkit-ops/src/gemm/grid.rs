@@ -3,8 +3,8 @@
 use clkit::{ArgList, Kernel, Queue, Result, Untyped};
 
 use super::direct;
-use super::factor::Factor;
-use super::product::{Formats, Product, SCRATCH_NAME, Shape};
+use super::product::{Product, SCRATCH_NAME, Shape};
+use crate::factor::{Factor, Formats};
 use crate::matrix::Matrix;
 use crate::runtime::element::Element;
 use crate::runtime::scratch::{SCRATCH_BYTES, with_scratch};
@@ -12,7 +12,7 @@ use crate::runtime::scratch::{SCRATCH_BYTES, with_scratch};
 /// Slices start at multiples of this, which keeps their loads aligned.
 const SLICE_STEP: usize = 64;
 /// No slice is deeper, as kernels count their slabs in an `int`.
-const DEEPEST_SLICE: usize = 1 << 30;
+pub(super) const DEEPEST_SLICE: usize = 1 << 30;
 /// The usual [`Tile::overhead`].
 pub(super) const TILE_OVERHEAD: usize = 32;
 /// The cost of adding up slices, in multiply-adds.
@@ -72,6 +72,11 @@ impl Grid {
         compute_units: usize,
     ) -> Self {
         let shape @ Shape { m, n, k } = product.shape();
+        if product.count > 1 {
+            // The other products fill the device in the place of slices.
+            assert!(k <= DEEPEST_SLICE);
+            return Self::for_batch(product.count, 1, shape, tile, compute_units);
+        }
         let room = product.scratch_limit().min(SCRATCH_BYTES / size_of::<T::Sum>()) / (m * n);
         let enough = (compute_units * tile.groups_to_fill).div_ceil(tile.count_in(shape));
         let most = room.min(enough).min(k / SLICE_STEP);
@@ -86,10 +91,21 @@ impl Grid {
 
     /// A grid with approximately this number of slices.
     pub(super) fn cut_into(slices: usize, shape: Shape, tile: Tile, compute_units: usize) -> Self {
+        Self::for_batch(1, slices, shape, tile, compute_units)
+    }
+
+    /// The grid for each of `count` products.
+    fn for_batch(
+        count: usize,
+        slices: usize,
+        shape: Shape,
+        tile: Tile,
+        compute_units: usize,
+    ) -> Self {
         let (tiles, k) = (tile.count_in(shape), shape.k);
         let slice_depth = k.div_ceil(slices).next_multiple_of(SLICE_STEP).min(DEEPEST_SLICE);
         let slices = k.div_ceil(slice_depth);
-        let groups = (tiles * slices).div_ceil(compute_units) as f64;
+        let groups = (count * tiles * slices).div_ceil(compute_units) as f64;
         // A compute unit that is not full runs each group faster, but not proportionally. After
         // several rounds of groups, some compute units fall behind.
         let turns = groups.max((groups * tile.groups_to_fill as f64).sqrt())
@@ -117,7 +133,7 @@ impl Grid {
         product: &Product<'_, T, C>,
         width: usize,
     ) -> bool {
-        let is_aligned = self.slices > 1 || product.c.is_aligned_to(width);
+        let is_aligned = self.slices > 1 || product.alignments(width)[2];
         is_aligned && product.c.columns.is_multiple_of(width)
     }
 }
@@ -147,7 +163,8 @@ impl Plan {
         with_scratch(queue, SCRATCH_NAME, self.grid.slices * m * n, |scratch| {
             let [alpha, beta] = [1.0, 0.0].map(T::Sum::nearest_to);
             let c = Matrix::row_major(&mut *scratch, m, n);
-            let partial = Product { alpha, beta, a: product.a, b: product.b, c };
+            let partial =
+                Product { alpha, beta, a: product.a, b: product.b, c, count: 1, steps: [0; 3] };
             // SAFETY: the caller's promise, and the scratch has room for every slice.
             unsafe { self.launch_slices(queue, partial) }?;
             direct::add_slices(queue, product, scratch, self.grid.slices)
@@ -163,7 +180,7 @@ impl Plan {
         product: Product<'_, T, C>,
     ) -> Result<()> {
         let Shape { m, n, k } = product.shape();
-        let Product { alpha, beta, a, b, c } = product;
+        let Product { alpha, beta, a, b, c, count, steps } = product;
         let mut arguments = ArgList::new();
         for size in [m, n, k, self.grid.slice_depth] {
             arguments.push(size as u64);
@@ -174,10 +191,13 @@ impl Plan {
             arguments.push(input.offset as u64).push(input.leading_dimension as u64);
         }
         arguments.push(Untyped(c.buffer)).push(c.offset as u64).push(c.leading_dimension as u64);
-        let launch =
-            queue.launch_builder(&self.kernel, [self.grid.tiles * self.items, self.grid.slices]);
+        for step in steps {
+            arguments.push(step as u64);
+        }
+        let size = [self.grid.tiles * self.items, self.grid.slices, count];
+        let launch = queue.launch_builder(&self.kernel, size);
         // SAFETY: a product's matrices lie inside their buffers, the caller guarantees that the
         // kernel suits them, and each element of each slice belongs to one work-item.
-        unsafe { launch.local([self.items, 1]).run(&arguments) }
+        unsafe { launch.local([self.items, 1, 1]).run(&arguments) }
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! A call is checked and turned into a `Product`. The product runs on the device's `matrix_units`
 //! if the options and the device allow that. Otherwise it runs on a portable kernel: `tiles` on a
-//! GPU, `panels` on a CPU, or `direct` if neither of those is faster.
+//! GPU, `panels` on a CPU, or `direct` if neither of those is faster. If C is one row or one
+//! column, `gemv` does the work.
 
+mod batching;
 mod direct;
-mod factor;
 mod grid;
 mod matrix_units;
 mod panels;
@@ -18,16 +19,18 @@ mod tiles;
 mod tuning;
 
 use clkit::{Buffer, Error, Queue, Result};
-pub use factor::{Factor, MultipliesInto};
 use matrix_units::Unit;
-use product::{Product, Shape, usage_error};
+use product::{CALL, Product, Shape, usage_error};
 pub use report::{GemmPath, GemmReport};
 use tuning::Method;
 pub use tuning::Tuning;
 
+use crate::batch::Batch;
+use crate::factor::{Factor, MultipliesInto};
 use crate::matrix::Matrix;
 use crate::runtime::element::{Element, Format};
 use crate::runtime::kernels::cached;
+use crate::runtime::operands::Call;
 
 /// Sets `c` to `alpha`·`a`·`b` + `beta`·`c`, and reports which kernels do the work.
 ///
@@ -47,13 +50,16 @@ use crate::runtime::kernels::cached;
 /// # Ok::<(), clkit::Error>(())
 /// ```
 ///
+/// The three matrices may be blocks of one buffer, if `c` shares no element with the others. Give
+/// `c` a second handle to the buffer, from [`slice(..)`](Buffer::slice).
+///
 /// The scratch memory is no larger than `a` and `b`, and the context keeps up to 64 MiB of it for
 /// later calls. To get an event for the end of the product, use [`Queue::marker`].
 ///
 /// # Errors
-/// If the shapes do not agree, a matrix does not fit its buffer, `c`'s buffer overlaps another, a
-/// buffer's [access](clkit::Access) forbids its use, a [slice](Buffer::slice) is not aligned for
-/// kernels, or `T` is `f64` and one of the context's devices lacks it.
+/// If the shapes do not agree, a matrix does not fit its buffer, `c` shares elements with `a` or
+/// `b`, a buffer's [access](clkit::Access) forbids its use, a [slice](Buffer::slice) is not aligned
+/// for kernels, or `T` is `f64` and one of the context's devices lacks it.
 pub fn gemm<T: MultipliesInto<C>, C: Factor>(
     queue: &Queue,
     alpha: T::Sum,
@@ -63,6 +69,35 @@ pub fn gemm<T: MultipliesInto<C>, C: Factor>(
     c: Matrix<&mut Buffer<C>>,
 ) -> Result<GemmReport> {
     Gemm::new().run(queue, alpha, a, b, beta, c)
+}
+
+/// Like [`gemm`], for each matrix of three batches. Many small products take one launch.
+///
+/// ```
+/// # let context = clkit::Context::new(&clkit::Device::best()?)?;
+/// use clkit_ops::{Batch, Matrix, gemm_batched};
+///
+/// let queue = context.queue()?;
+/// let a = context.buffer_from(&[1.0f32, 2.0, 3.0, 4.0, 0.0, 1.0, 1.0, 0.0])?;
+/// let mut c = context.buffer(8)?;
+/// let a = Batch::new(Matrix::row_major(&a, 2, 2), 2);
+/// gemm_batched(&queue, 1.0, a, a, 0.0, Batch::new(Matrix::row_major(&mut c, 2, 2), 2))?;
+/// assert_eq!(queue.read(&c)?, [7.0, 10.0, 15.0, 22.0, 1.0, 0.0, 0.0, 1.0]);
+/// # Ok::<(), clkit::Error>(())
+/// ```
+///
+/// # Errors
+/// The errors of [`gemm`]. It also fails if the counts differ, or if a matrix of `c` shares
+/// elements with any other matrix.
+pub fn gemm_batched<T: MultipliesInto<C>, C: Factor>(
+    queue: &Queue,
+    alpha: T::Sum,
+    a: Batch<&Buffer<T>>,
+    b: Batch<&Buffer<T>>,
+    beta: T::Sum,
+    c: Batch<&mut Buffer<C>>,
+) -> Result<GemmReport> {
+    Gemm::new().run_batched(queue, alpha, a, b, beta, c)
 }
 
 /// [`gemm`] with options.
@@ -136,7 +171,31 @@ impl Gemm {
         beta: T::Sum,
         c: Matrix<&mut Buffer<C>>,
     ) -> Result<GemmReport> {
-        let product = Product::new(alpha, a, b, beta, c)?;
+        self.run_product(queue, Product::new(queue, alpha, a, b, beta, c)?)
+    }
+
+    /// Like [`gemm_batched`], with these options.
+    ///
+    /// # Errors
+    /// The errors of [`gemm_batched`] and of [`run`](Self::run).
+    pub fn run_batched<T: MultipliesInto<C>, C: Factor>(
+        &self,
+        queue: &Queue,
+        alpha: T::Sum,
+        a: Batch<&Buffer<T>>,
+        b: Batch<&Buffer<T>>,
+        beta: T::Sum,
+        c: Batch<&mut Buffer<C>>,
+    ) -> Result<GemmReport> {
+        let call = Call::new("clkit_ops::gemm_batched", queue);
+        self.run_product(queue, Product::batched(call, alpha, a, b, beta, c)?)
+    }
+
+    fn run_product<T: Factor, C: Element>(
+        &self,
+        queue: &Queue,
+        product: Product<'_, T, C>,
+    ) -> Result<GemmReport> {
         let mut units = match (T::FORMAT, self.precision) {
             (Format::F32, Precision::Plain) => Vec::new(),
             _ => matrix_units::units_for::<T>(queue)?,
@@ -153,19 +212,36 @@ impl Gemm {
         &self,
         units: &[Unit],
         queue: &Queue,
-        product: Product<'_, T, C>,
+        mut product: Product<'_, T, C>,
     ) -> Result<GemmReport> {
         let tuning = self.tuning_for::<T>(queue)?;
         let Shape { m, n, k } = product.shape();
         let is_sum_empty = k == 0 || product.alpha.widened() == 0.0;
-        let portable =
-            |fell_back_because| GemmReport { path: GemmPath::Portable, fell_back_because };
-        if m == 0 || n == 0 || is_sum_empty && product.beta.widened() == 1.0 {
-            return Ok(portable(None));
+        let mut report = GemmReport { path: GemmPath::Portable, fell_back_because: None };
+        if product.count == 0 || m == 0 || n == 0 || is_sum_empty && product.beta.widened() == 1.0 {
+            return Ok(report);
         }
         if is_sum_empty {
-            return direct::multiply(queue, product).map(|()| portable(None));
+            return direct::multiply(queue, product).map(|()| report);
         }
+        let at_once = batching::products_at_once(product.shape(), product.count, &tuning.hardware);
+        for products in panels::runs(product.count, at_once) {
+            let is_first = products.start == 0;
+            let own = self.run_at_once(units, queue, product.part(products), &tuning)?;
+            report.path = if is_first { own.path } else { report.path };
+            report.fell_back_because = report.fell_back_because.or(own.fell_back_because);
+        }
+        Ok(report)
+    }
+
+    /// Runs as many products as [`batching`] allows at once. No size is 0, and neither is alpha.
+    fn run_at_once<T: Factor, C: Element>(
+        &self,
+        units: &[Unit],
+        queue: &Queue,
+        product: Product<'_, T, C>,
+        tuning: &Tuning,
+    ) -> Result<GemmReport> {
         match matrix_units::plan(queue, &product, units, tuning.hardware.compute_units)? {
             (Some((path, plan)), fell_back_because) => {
                 // SAFETY: the plan was made for this product.
@@ -173,8 +249,11 @@ impl Gemm {
                 Ok(GemmReport { path, fell_back_because })
             }
             (None, reason) => {
-                let own_reason = self.run_portably(queue, product, &tuning)?;
-                Ok(portable(reason.or(own_reason)))
+                let own_reason = self.run_portably(queue, product, tuning)?;
+                Ok(GemmReport {
+                    path: GemmPath::Portable,
+                    fell_back_because: reason.or(own_reason),
+                })
             }
         }
     }
@@ -187,6 +266,10 @@ impl Gemm {
         product: Product<'_, T, C>,
         Tuning { hardware, sum, method, .. }: &Tuning,
     ) -> Result<Option<Error>> {
+        if let (None, Some(by_vector)) = (&self.tuning, product.as_vector_product()) {
+            // SAFETY: a product's matrices are checked in the same way, and no size is 0.
+            return unsafe { by_vector.launch(Call::new(CALL, queue)) }.map(|()| None);
+        }
         match *method {
             Method::Panels(blocking) => panels::multiply(queue, product, blocking, hardware)?,
             Method::Tiles(tiling) => {

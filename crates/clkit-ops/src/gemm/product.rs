@@ -1,16 +1,23 @@
 //! The matrices of one call, checked and converted to the single form that the kernels take.
 
-use clkit::{Access, Buffer, Code, Error, ErrorKind, Result};
+use std::ops::Range;
 
-use super::factor::Factor;
+use clkit::{ArgList, Buffer, Code, Error, ErrorKind, Queue, Result, Untyped};
+
+use crate::batch::Batch;
+use crate::factor::{Factor, Formats};
+use crate::gemv::VectorProduct;
 use crate::matrix::Matrix;
-use crate::runtime::element::{Element, Format};
+use crate::runtime::element::Element;
+use crate::runtime::operands::Call;
+use crate::vector::Vector;
 
 pub(super) const CALL: &str = "clkit_ops::gemm";
 pub(super) const SCRATCH_NAME: &str = "gemm's scratch";
 
-/// C = alpha·A·B + beta·C. Every matrix lies inside its buffer, and each buffer allows the access
-/// that the kernels need. C is row-major and shares no memory with the others.
+/// C = alpha·A·B + beta·C, for each of a batch of matrices. Every matrix lies inside its buffer, and
+/// each buffer allows the access that the kernels need. Each C is row-major, and shares no element
+/// with any other matrix.
 pub(super) struct Product<'a, T: Factor, C> {
     pub alpha: T::Sum,
     pub beta: T::Sum,
@@ -19,6 +26,10 @@ pub(super) struct Product<'a, T: Factor, C> {
     /// The transpose of B, so n x k, which lets the kernels treat it as they do A.
     pub b: Matrix<&'a Buffer<T>>,
     pub c: Matrix<&'a mut Buffer<C>>,
+    /// The number of products. The matrices above are those of the first.
+    pub count: usize,
+    /// The elements from one A to the next, and likewise for B and C. They are 0 for one product.
+    pub steps: [usize; 3],
 }
 
 /// The sizes of a product: A is m x k, and B is k x n.
@@ -29,55 +40,91 @@ pub(super) struct Shape {
     pub k: usize,
 }
 
-/// The element types of a product.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Formats {
-    pub factor: Format,
-    pub output: Format,
-}
-
 impl<'a, T: Factor, C: Element> Product<'a, T, C> {
     pub(super) const FORMATS: Formats = Formats { factor: T::FORMAT, output: C::FORMAT };
 
+    /// One product.
     pub(super) fn new(
+        queue: &Queue,
         alpha: T::Sum,
         a: Matrix<&'a Buffer<T>>,
         b: Matrix<&'a Buffer<T>>,
         beta: T::Sum,
         c: Matrix<&'a mut Buffer<C>>,
     ) -> Result<Self> {
-        if a.columns != b.rows || (a.rows, b.columns) != (c.rows, c.columns) {
-            let message = format!(
-                "`a` is {} x {}, `b` is {} x {} and `c` is {} x {}",
-                a.rows, a.columns, b.rows, b.columns, c.rows, c.columns
-            );
-            return Err(usage_error(message, "make them m x k, k x n and m x n"));
-        }
-        for (name, input) in [("a", &a), ("b", &b)] {
-            check_fit(name, input, input.buffer.len())?;
-            if input.buffer.access() == Access::WriteOnly {
-                return Err(usage_error(format!("`{name}` is WriteOnly"), "let kernels read it"));
-            }
-            if input.buffer.overlaps(c.buffer) {
-                let message = format!("the buffer of `c` shares elements with that of `{name}`");
-                return Err(usage_error(message, "give it memory of its own"));
-            }
-        }
-        check_fit("c", &c, c.buffer.len())?;
-        match c.buffer.access() {
-            Access::ReadOnly => return Err(usage_error("`c` is ReadOnly", "let kernels write it")),
-            Access::WriteOnly if beta.widened() != 0.0 => {
-                let message = "`c` is WriteOnly, but `beta` is not 0";
-                return Err(usage_error(message, "let kernels read it too"));
-            }
-            _ => {}
-        }
+        let (a, b, c) = (Batch::new(a, 1), Batch::new(b, 1), Batch::new(c, 1));
+        Self::batched(Call::new(CALL, queue), alpha, a, b, beta, c)
+    }
 
+    pub(super) fn batched(
+        call: Call<'_>,
+        alpha: T::Sum,
+        a: Batch<&'a Buffer<T>>,
+        b: Batch<&'a Buffer<T>>,
+        beta: T::Sum,
+        c: Batch<&'a mut Buffer<C>>,
+    ) -> Result<Self> {
+        let count = c.count;
+        if a.count != count || b.count != count {
+            let message =
+                format!("`a` has {} matrices, `b` has {} and `c` has {count}", a.count, b.count);
+            let help = "give all the same count; a stride of 0 repeats one matrix";
+            return Err(call.usage_error(message, help));
+        }
+        require_agreement(call, a.first.within(()), b.first.within(()), c.first.within(()))?;
+        let inputs = [a.as_input(call, "a")?, b.as_input(call, "b")?];
+        call.require_apart(&c.as_output(call, "c", beta.widened())?, &inputs)?;
+
+        let mut steps = if count > 1 { [a.stride, b.stride, c.stride] } else { [0; 3] };
+        let (a, b, c) = (a.first, b.first.transposed(), c.first);
+        if c.is_row_major {
+            return Ok(Self { alpha, beta, a, b, c, count, steps });
+        }
         // The transpose of A·B is the product of the transposes, swapped.
-        Ok(match c.is_row_major {
-            true => Self { alpha, beta, a, b: b.transposed(), c },
-            false => Self { alpha, beta, a: b.transposed(), b: a, c: c.transposed() },
-        })
+        steps.swap(0, 1);
+        Ok(Self { alpha, beta, a: b, b: a, c: c.transposed(), count, steps })
+    }
+
+    /// Some of the products of the batch. A and B must have elements, or else steps of 0.
+    pub(super) fn part(&mut self, products: Range<usize>) -> Product<'_, T, C> {
+        assert!(products.end <= self.count);
+        let [a_skip, b_skip, c_skip] = self.steps.map(|step| products.start * step);
+        let (a, b) = (self.a.offset(self.a.offset + a_skip), self.b.offset(self.b.offset + b_skip));
+        let c = self.c.within(()).offset(self.c.offset + c_skip).within(&mut *self.c.buffer);
+        let steps = if products.len() > 1 { self.steps } else { [0; 3] };
+        Product { alpha: self.alpha, beta: self.beta, a, b, c, count: products.len(), steps }
+    }
+
+    /// Whether every line of every A starts at a multiple of `width` elements, and likewise for B
+    /// and C.
+    pub(super) fn alignments(&self, width: usize) -> [bool; 3] {
+        let first = [self.a.within(()), self.b.within(()), self.c.within(())];
+        [0, 1, 2].map(|i| first[i].is_aligned_to(width) && self.steps[i].is_multiple_of(width))
+    }
+
+    /// The same product for `gemv`, if there is only one, and C is one row or one column.
+    pub(super) fn as_vector_product(&self) -> Option<VectorProduct<'_, T, C>> {
+        let (Shape { m, n, k }, Self { alpha, beta, a, b, c, .. }) = (self.shape(), self);
+        let (matrix, row, y_stride) = match (self.count, m, n) {
+            (1, _, 1) => (*a, b, c.leading_dimension),
+            (1, 1, _) => (*b, a, 1),
+            _ => return None,
+        };
+        let x = Vector::new(row.buffer, k).offset(row.offset).stride(row.strides().1 as isize);
+        let y = Vector::new(&*c.buffer, m * n).offset(c.offset).stride(y_stride as isize);
+        Some(VectorProduct { alpha: *alpha, beta: *beta, a: matrix, x, y })
+    }
+
+    /// Adds the arguments for A, B and C, for a kernel that takes any layout at run time.
+    pub(super) fn push_strided_matrices(self, arguments: &mut ArgList<'a>) {
+        let Self { a, b, c, steps, .. } = self;
+        for (input, step) in [a, b].into_iter().zip(steps) {
+            let (stride, k_stride) = input.strides();
+            arguments.push(Untyped(input.buffer)).push(input.offset as u64).push(step as u64);
+            arguments.push(stride as u64).push(k_stride as u64);
+        }
+        arguments.push(Untyped(c.buffer)).push(c.offset as u64).push(steps[2] as u64);
+        arguments.push(c.leading_dimension as u64);
     }
 
     pub(super) fn shape(&self) -> Shape {
@@ -92,29 +139,15 @@ impl<'a, T: Factor, C: Element> Product<'a, T, C> {
     }
 }
 
-fn check_fit<B>(name: &str, matrix: &Matrix<B>, len: usize) -> Result<()> {
-    let &Matrix { rows, columns, leading_dimension, offset, .. } = matrix;
-    let (lines, length) = matrix.lines();
-    if lines == 0 || length == 0 {
+fn require_agreement(call: Call<'_>, a: Matrix<()>, b: Matrix<()>, c: Matrix<()>) -> Result<()> {
+    if a.columns == b.rows && (a.rows, b.columns) == (c.rows, c.columns) {
         return Ok(());
     }
-    let line = if matrix.is_row_major { "row" } else { "column" };
-    if leading_dimension < length {
-        let message = format!(
-            "each {line} of `{name}` has {length} elements, but its leading dimension is \
-             {leading_dimension}"
-        );
-        return Err(usage_error(message, format!("give the distance from one {line} to the next")));
-    }
-    let needed = offset as u128 + (lines as u128 - 1) * leading_dimension as u128 + length as u128;
-    if needed > len as u128 {
-        let message = format!(
-            "`{name}` ({rows} x {columns}, {line}-major, leading dimension {leading_dimension}, \
-             offset {offset}) needs {needed} elements, but its buffer has {len}"
-        );
-        return Err(usage_error(message, "check its shape and layout, or use a larger buffer"));
-    }
-    Ok(())
+    let message = format!(
+        "`a` is {} x {}, `b` is {} x {} and `c` is {} x {}",
+        a.rows, a.columns, b.rows, b.columns, c.rows, c.columns
+    );
+    Err(call.usage_error(message, "make them m x k, k x n and m x n"))
 }
 
 pub(super) fn usage_error(message: impl Into<String>, help: impl Into<String>) -> Error {

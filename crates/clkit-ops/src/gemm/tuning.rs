@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use clkit::{Code, Device, Error, ErrorKind, Result};
 
-use super::factor::Factor;
 use super::panels::Blocking;
 use super::tiles::Tiling;
+use crate::factor::Factor;
 use crate::runtime::element::Format;
 use crate::runtime::hardware::Hardware;
 use crate::tuning::file::{CALL, TuningFile};

@@ -7,7 +7,7 @@ use std::ops::Deref;
 
 use clkit::{Access, Buffer, Code, Error, ErrorKind, Queue, Result};
 
-use super::footprint::Footprint;
+use super::footprint::{Copies, Footprint};
 use crate::matrix::Matrix;
 use crate::vector::Vector;
 
@@ -24,7 +24,10 @@ pub(crate) struct Call<'a> {
 pub(crate) struct Operand<'a> {
     name: &'a str,
     allocation: usize,
+    /// The bytes of the allocation at which the buffer starts and ends.
+    buffer_span: (usize, usize),
     footprint: Footprint,
+    copies: Copies,
     order: Order,
 }
 
@@ -95,12 +98,31 @@ impl<'a> Call<'a> {
         self.output(name, view)
     }
 
+    /// Checks an output to which `beta` times its old value is added. If `beta` is 0, it is not read.
+    pub(crate) fn scaled_output<'n>(
+        self,
+        name: &'n str,
+        view: impl View,
+        beta: f64,
+    ) -> Result<Operand<'n>> {
+        if beta != 0.0 && view.buffer().access() == Access::WriteOnly {
+            let message = format!("`{name}` is WriteOnly, but `beta` is not 0");
+            return Err(self.usage_error(message, "let kernels read it too"));
+        }
+        self.output(name, view)
+    }
+
+    /// Fails unless the view fits in its buffer.
+    pub(crate) fn require_fit(self, name: &str, view: impl View) -> Result<()> {
+        view.layout(self, name).map(drop)
+    }
+
     /// Fails if `output` shares an element with one of `others`. With an overlap, work-items would
     /// use what other work-items write.
     pub(crate) fn require_apart(self, output: &Operand<'_>, others: &[Operand<'_>]) -> Result<()> {
         match others.iter().find(|other| output.overlaps(other)) {
             Some(other) => Err(self.overlap_error(output, other, "give it memory of its own")),
-            None => Ok(()),
+            None => self.forbid_overlapping_slices(output, others),
         }
     }
 
@@ -113,7 +135,7 @@ impl<'a> Call<'a> {
         let help = "give it memory of its own, or exactly the same elements in the same order";
         match others.iter().find(|other| output.overlaps(other) && !output.is_same_as(other)) {
             Some(other) => Err(self.overlap_error(output, other, help)),
-            None => Ok(()),
+            None => self.forbid_overlapping_slices(output, others),
         }
     }
 
@@ -153,6 +175,23 @@ impl<'a> Call<'a> {
         Err(self.usage_error(message, "copy it to a buffer of its own first"))
     }
 
+    /// OpenCL does not define what a kernel does if it writes one sub-buffer and uses another that
+    /// overlaps it, even if it uses different elements of them.
+    fn forbid_overlapping_slices(self, output: &Operand<'_>, others: &[Operand<'_>]) -> Result<()> {
+        let (start, end) = output.buffer_span;
+        let clashes = |other: &&Operand<'_>| {
+            other.allocation == output.allocation
+                && other.buffer_span != output.buffer_span
+                && start.max(other.buffer_span.0) < end.min(other.buffer_span.1)
+        };
+        let Some(other) = others.iter().find(clashes) else { return Ok(()) };
+        let message = format!(
+            "`{}` and `{}` are in different slices of one buffer, and the slices overlap",
+            output.name, other.name
+        );
+        Err(self.usage_error(message, "give both the whole buffer, each with its own offset"))
+    }
+
     fn forbid(self, access: Access, name: &str, view: &impl View, help: &str) -> Result<()> {
         if view.buffer().access() == access {
             return Err(self.usage_error(format!("`{name}` is {access:?}"), help));
@@ -182,7 +221,9 @@ impl<'a> Call<'a> {
             footprint = Footprint::new(start, lines, line_len * element_bytes, pitch);
             order = Order { element_bytes, len: lines * line_len, is_reversed, is_by_columns };
         }
-        Ok(Operand { name, allocation: buffer.allocation_id(), footprint, order })
+        let (allocation, start) = (buffer.allocation_id(), buffer.byte_offset());
+        let buffer_span = (start, start + buffer.len() * element_bytes);
+        Ok(Operand { name, allocation, buffer_span, footprint, copies: Copies::ONE, order })
     }
 
     fn overlap_error(self, output: &Operand<'_>, other: &Operand<'_>, help: &str) -> Error {
@@ -193,7 +234,16 @@ impl<'a> Call<'a> {
 impl Operand<'_> {
     /// Whether the two share any byte. Blocks of one matrix, or vectors that interleave, do not.
     pub(crate) fn overlaps(&self, other: &Operand<'_>) -> bool {
-        self.allocation == other.allocation && self.footprint.intersects(&other.footprint)
+        self.allocation == other.allocation
+            && self.footprint.copies_intersect(self.copies, &other.footprint, other.copies)
+    }
+
+    /// `count` copies of this operand, `stride` elements apart. The last must fit in the buffer.
+    pub(crate) fn repeated(self, count: usize, stride: usize) -> Self {
+        if count <= 1 || stride == 0 || self.order.len == 0 {
+            return self;
+        }
+        Self { copies: Copies { count, step: stride * self.order.element_bytes }, ..self }
     }
 
     /// Whether the two have the same elements in the same order, if their shapes are the same.

@@ -2,16 +2,20 @@
 
 #include <formats.cl>
 
-// The product, straight from A and B. Element (i, l) of A is at i * a_stride + l * a_k_stride, and
-// likewise for B.
-kernel void multiply(ulong count, ulong n, ulong k, SUM alpha, SUM beta,
-                     global const FACTOR *a, ulong a_offset, ulong a_stride, ulong a_k_stride,
-                     global const FACTOR *b, ulong b_offset, ulong b_stride, ulong b_k_stride,
-                     global OUTPUT *c, ulong c_offset, ulong c_stride) {
-    ulong index = get_global_id(0), row = index / n, column = index % n;
+// A batch of products, straight from A and B. Element (i, l) of product p's A is at
+// p * a_step + i * a_stride + l * a_k_stride, and likewise for B.
+kernel void multiply(ulong count, ulong m, ulong n, ulong k, SUM alpha, SUM beta,
+                     global const FACTOR *a, ulong a_offset, ulong a_step, ulong a_stride,
+                     ulong a_k_stride,
+                     global const FACTOR *b, ulong b_offset, ulong b_step, ulong b_stride,
+                     ulong b_k_stride,
+                     global OUTPUT *c, ulong c_offset, ulong c_step, ulong c_stride) {
+    ulong index = get_global_id(0), product = index / n / m;
+    ulong row = index / n % m, column = index % n;
     if (index >= count) return;
-    a += a_offset + row * a_stride;
-    b += b_offset + column * b_stride;
+    a += a_offset + product * a_step + row * a_stride;
+    b += b_offset + product * b_step + column * b_stride;
+    c += product * c_step;
 
     // Small products with a large k use this kernel. One running sum would lose their small terms,
     // so the terms are summed in blocks.

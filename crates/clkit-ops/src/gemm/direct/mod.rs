@@ -2,9 +2,9 @@
 
 use clkit::{ArgList, Buffer, Kernel, Queue, Result, Untyped};
 
-use super::factor::Factor;
-use super::product::{Formats, Product, Shape};
+use super::product::{Product, Shape};
 use super::program::program;
+use crate::factor::{Factor, Formats};
 use crate::runtime::element::Element;
 use crate::runtime::kernels::cached;
 
@@ -31,23 +31,19 @@ pub(super) fn multiply<T: Factor, C: Element>(
 ) -> Result<()> {
     let Kernels { multiply, .. } = kernels(queue, Product::<T, C>::FORMATS)?;
     let Shape { m, n, k } = product.shape();
-    let Product { alpha, beta, a, b, c } = product;
+    let Product { alpha, beta, count, .. } = product;
     // An empty sum stays 0 even if `alpha` is infinite.
     let (alpha, k) = match k == 0 || alpha.widened() == 0.0 {
         true => (T::Sum::nearest_to(0.0), 0),
         false => (alpha, k),
     };
     let mut arguments = ArgList::new();
-    arguments.push((m * n) as u64).push(n as u64).push(k as u64).push(alpha).push(beta);
-    for input in [a, b] {
-        let (stride, k_stride) = input.strides();
-        arguments.push(Untyped(input.buffer)).push(input.offset as u64);
-        arguments.push(stride as u64).push(k_stride as u64);
-    }
-    arguments.push(Untyped(c.buffer)).push(c.offset as u64).push(c.leading_dimension as u64);
+    arguments.push((count * m * n) as u64).push(m as u64).push(n as u64).push(k as u64);
+    arguments.push(alpha).push(beta);
+    product.push_strided_matrices(&mut arguments);
     // SAFETY: a product's matrices lie inside their buffers, and the kernel stays inside the
     // matrices.
-    unsafe { launch(queue, &multiply, m * n, &arguments) }
+    unsafe { launch(queue, &multiply, count * m * n, &arguments) }
 }
 
 /// Finishes the product from the `slices` matrices of partial sums in `partial`.

@@ -12,10 +12,10 @@ use clkit::{Error, Queue, Result};
 pub(super) use unit::Unit;
 use variant::Variant;
 
-use super::factor::Factor;
 use super::grid::{Grid, Plan};
 use super::product::{Product, Shape};
 use super::report::GemmPath;
+use crate::factor::Factor;
 use crate::runtime::element::{Element, Format};
 use crate::runtime::kernels::{cached, cached_kernel};
 
@@ -33,7 +33,7 @@ pub(super) fn retain_suitable<T: Factor, C: Element>(
 ) {
     let Shape { m, n, .. } = product.shape();
     let is_thin = m.min(n) <= 64;
-    let is_aligned = product.a.is_aligned_to(8) && product.b.is_aligned_to(8);
+    let is_aligned = matches!(product.alignments(8), [true, true, _]);
     // Such a long product fills Hopper with large tiles, and `wgmma` then only waits for memory.
     let is_for_wgmma = m.max(n) > 16384 && units.iter().any(|unit| unit.path == GemmPath::Wgmma);
     units.retain(|unit| is_aligned || !unit.is_for_aligned);

@@ -5,7 +5,7 @@ use clkit::{Kernel, Queue, Result};
 
 use super::unit::{Sizes, Unit, unit_error};
 use super::variant::Variant;
-use crate::gemm::factor::Factor;
+use crate::factor::Factor;
 use crate::gemm::grid::{Grid, Plan};
 use crate::gemm::product::Product;
 use crate::matrix::Matrix;
@@ -64,7 +64,7 @@ fn is_right<T: Factor, C: Element>(
     };
     let [alpha, beta] = [1.0, 0.0].map(T::Sum::nearest_to);
     let (a, b) = (view(0, &a, m), view(1, &b, n).transposed());
-    let product = Product::new(alpha, a, b, beta, Matrix::row_major(&mut c, m, n))?;
+    let product = Product::new(&queue, alpha, a, b, beta, Matrix::row_major(&mut c, m, n))?;
     let grid = Grid::cut_into(1, product.shape(), unit.tile(), 1);
     let plan = Plan { grid, kernel: kernel.clone(), items };
     // SAFETY: the matrices have the variant's types and layouts, and are aligned.

@@ -172,9 +172,9 @@ void multiply(PRODUCT_PARAMETERS) {
     Share share = own_share(m, n, k, slice_depth);
     int rows = min(m - share.row, (ulong)TILE_M), columns = min(n - share.column, (ulong)TILE_N);
     int slabs = (share.depth + TILE_K - 1) / TILE_K;
-    a += a_offset + index_of(A_ALONG_K, a_stride, share.row, share.first_k);
-    b += b_offset + index_of(B_ALONG_K, b_stride, share.column, share.first_k);
-    c += c_offset + share.slice_offset + share.row * c_stride + share.column;
+    a += START_OF(a) + index_of(A_ALONG_K, a_stride, share.row, share.first_k);
+    b += START_OF(b) + index_of(B_ALONG_K, b_stride, share.column, share.first_k);
+    c += START_OF(c) + share.slice_offset + share.row * c_stride + share.column;
     a_reader from_a;
     b_reader from_b;
     a_open(&from_a, a, a_stride, rows, share.depth);

@@ -3,9 +3,9 @@
 use clkit::{Context, Kernel, Result};
 
 use super::unit::Unit;
-use crate::gemm::factor::Factor;
+use crate::factor::{Factor, Formats};
 use crate::gemm::grid::Grid;
-use crate::gemm::product::{Formats, Product};
+use crate::gemm::product::Product;
 use crate::gemm::program::program;
 use crate::runtime::element::Element;
 
@@ -16,16 +16,18 @@ pub(super) struct Variant {
     pub is_along_k: [bool; 2],
     is_aligned: [bool; 2],
     is_c_aligned: bool,
+    is_batch: bool,
 }
 
 impl Variant {
     pub(super) fn new<T: Factor, C: Element>(product: &Product<'_, T, C>, grid: &Grid) -> Self {
-        let operands = [product.a, product.b];
+        let [is_a_aligned, is_b_aligned, _] = product.alignments(16 / size_of::<T>());
         Self {
             formats: grid.formats(product),
-            is_along_k: operands.map(|operand| operand.is_row_major),
-            is_aligned: operands.map(|operand| operand.is_aligned_to(16 / size_of::<T>())),
+            is_along_k: [product.a.is_row_major, product.b.is_row_major],
+            is_aligned: [is_a_aligned, is_b_aligned],
             is_c_aligned: grid.can_store(product, 4),
+            is_batch: product.count > 1,
         }
     }
 
@@ -47,7 +49,8 @@ impl Variant {
             .define("B_ALONG_K", u8::from(self.is_along_k[1]))
             .define("A_ALIGNED", u8::from(self.is_aligned[0]))
             .define("B_ALIGNED", u8::from(self.is_aligned[1]))
-            .define("C_ALIGNED", u8::from(self.is_c_aligned));
+            .define("C_ALIGNED", u8::from(self.is_c_aligned))
+            .define("IS_BATCH", u8::from(self.is_batch));
         (unit.build)(builder, sizes)?.kernel("multiply")
     }
 }

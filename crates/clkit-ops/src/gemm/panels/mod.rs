@@ -1,5 +1,6 @@
 //! The product on a CPU: packed panels and wide vectors.
 
+mod batch;
 mod blocking;
 mod portion;
 
@@ -7,13 +8,13 @@ use std::ops::Range;
 
 pub(super) use blocking::Blocking;
 use blocking::Macros;
-use clkit::{ArgList, Buffer, Context, Kernel, Queue, Result, Untyped};
+use clkit::{ArgList, Buffer, Context, Kernel, ProgramBuilder, Queue, Result, Untyped};
 use portion::Portion;
 
 use super::direct;
-use super::factor::Factor;
-use super::product::{Formats, Product, SCRATCH_NAME, Shape};
+use super::product::{Product, SCRATCH_NAME, Shape};
 use super::program::program;
+use crate::factor::{Factor, Formats};
 use crate::matrix::Matrix;
 use crate::runtime::element::Element;
 use crate::runtime::hardware::Hardware;
@@ -34,6 +35,12 @@ pub(super) fn multiply<T: Factor, C: Element>(
     hardware: &Hardware,
 ) -> Result<()> {
     let shape @ Shape { m, n, k } = product.shape();
+    if product.count > 1 {
+        return match m * n > FEW_ELEMENTS {
+            true => batch::multiply(queue, product, blocking),
+            false => direct::multiply(queue, product),
+        };
+    }
     let blocking = if hardware.cuts_loops_short { blocking.with_short_loops() } else { blocking };
     let most = SCRATCH_BYTES.min(hardware.buffer_bytes) / size_of::<T::Sum>();
     let portion = Portion::of(shape, &blocking, product.scratch_limit().min(most));
@@ -47,7 +54,7 @@ pub(super) fn multiply<T: Factor, C: Element>(
     let kernels = cached(context, (formats, blocking.macros()), |&(formats, macros)| {
         Kernels::build(context, formats, macros)
     })?;
-    let Product { alpha, beta, a, b, c } = product;
+    let Product { alpha, beta, a, b, c, .. } = product;
     with_scratch(queue, SCRATCH_NAME, portion.len(), |scratch| {
         let cores = hardware.compute_units;
         let mut packer = Packer { queue, kernels, blocking, portion, cores, scratch };
@@ -69,7 +76,7 @@ pub(super) fn multiply<T: Factor, C: Element>(
     })
 }
 
-fn runs(count: usize, step: usize) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn runs(count: usize, step: usize) -> impl Iterator<Item = Range<usize>> {
     (0..count).step_by(step).map(move |start| start..count.min(start + step))
 }
 
@@ -142,9 +149,7 @@ struct Kernels {
 
 impl Kernels {
     fn build(context: &Context, formats: Formats, macros: Macros) -> Result<Self> {
-        let program = macros
-            .into_iter()
-            .fold(program(context, formats)?, |builder, (name, value)| builder.define(name, value))
+        let program = panels_program(context, formats, macros)?
             .define("PATCH_PANELS", PATCH_PANELS)
             .define("PATCH_DEPTH", PATCH_DEPTH)
             .build(include_str!("panels.cl"))?;
@@ -154,4 +159,14 @@ impl Kernels {
             multiply: program.kernel("multiply")?,
         })
     }
+}
+
+/// Starts a program that may include `block.cl`.
+fn panels_program(
+    context: &Context,
+    formats: Formats,
+    macros: Macros,
+) -> Result<ProgramBuilder<'_>> {
+    let builder = program(context, formats)?.header("block.cl", include_str!("block.cl"));
+    Ok(macros.into_iter().fold(builder, |builder, (name, value)| builder.define(name, value)))
 }

@@ -2,12 +2,7 @@
 // and stored k by k, so that the multiplier reads both straight through. It keeps a
 // PANEL_M x PANEL_N block of sums in vector registers. Every work-group is one work-item.
 
-#include <formats.cl>
-
-#define PANEL_N (VECTORS * WIDTH)
-#define VECTOR JOIN(SUM, WIDTH)
-#define EACH_VECTOR                                                                                \
-    UNROLLED for (int i = 0; i < PANEL_M; i++) UNROLLED for (int j = 0; j < VECTORS; j++)
+#include <block.cl>
 
 // Packs a patch of PATCH_PANELS panels by PATCH_DEPTH, out of `count` rows of A or columns of B,
 // which lie `stride` apart. The last panel is filled up with zeros.
@@ -36,12 +31,6 @@
 PACK(pack_a, PANEL_M)
 PACK(pack_b, PANEL_N)
 
-// A PANEL_M x PANEL_N block of sums.
-typedef union {
-    VECTOR vectors[PANEL_M][VECTORS];
-    SUM each[PANEL_M][PANEL_N];
-} Block;
-
 // Multiplies one panel of A by one of B.
 INLINE void multiply_pair(global const SUM *a, global const VECTOR *b, int k, Block *product) {
     // This is separate from `product`, because an array that is indexed at run time cannot stay in
@@ -51,15 +40,6 @@ INLINE void multiply_pair(global const SUM *a, global const VECTOR *b, int k, Bl
     for (int step = 0; step < k; step++, a += PANEL_M, b += VECTORS)
         EACH_VECTOR sums[i][j] += a[i] * b[j];
     EACH_VECTOR product->vectors[i][j] = sums[i][j];
-}
-
-INLINE void store_block(const Block *block, int rows, int columns, SUM alpha, SUM beta,
-                        global OUTPUT *c, ulong c_stride) {
-    for (int i = 0; i < rows; i++, c += c_stride)
-        if (columns == PANEL_N && beta == 0)
-            UNROLLED for (int j = 0; j < PANEL_N; j++) c[j] = to_output(alpha * block->each[i][j]);
-        else
-            for (int j = 0; j < columns; j++) update(c + j, alpha, block->each[i][j], beta);
 }
 
 // A work-item takes a part of C, in whole panels. `scratch` starts with B's panels. Where k comes

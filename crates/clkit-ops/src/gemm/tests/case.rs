@@ -3,14 +3,12 @@
 use clkit::{Queue, Result};
 use fastrand::Rng;
 
-use crate::gemm::factor::Factor;
+use crate::factor::Factor;
 use crate::gemm::matrix_units::Unit;
 use crate::gemm::product::{Product, Shape};
+use crate::matrix_tests::{Layout, UNTOUCHED, epsilon};
 use crate::runtime::element::{Element, Format};
 use crate::{Gemm, GemmPath, GemmReport, Matrix};
-
-/// The value in the gaps of C, which must not be overwritten.
-const UNTOUCHED: f64 = -777.0;
 
 /// Gives element (row, column) of A, if the first argument is true, or of B.
 pub(super) type Data = fn(bool, usize, usize, &mut Rng) -> f64;
@@ -27,39 +25,11 @@ pub(super) struct Case {
     pub data: Data,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
-    pub is_row_major: bool,
-    /// Lines start at multiples of 8 elements, or else at odd places.
-    pub is_aligned: bool,
-}
-
 pub(super) struct Outcome {
     pub path: GemmPath,
     pub fell_back_because: Option<clkit::Error>,
     /// The relative Frobenius error of the finite elements.
     pub error: f64,
-}
-
-impl Layout {
-    /// An unfilled matrix with gaps around it, and how many elements it takes with them.
-    fn matrix(self, rows: usize, columns: usize) -> (Matrix<()>, usize) {
-        let dense = match self.is_row_major {
-            true => Matrix::row_major((), rows, columns),
-            false => Matrix::column_major((), rows, columns),
-        };
-        let (lines, length) = dense.lines();
-        let (offset, stride) =
-            if self.is_aligned { (8, length.next_multiple_of(8)) } else { (3, (length + 1) | 1) };
-        let len = offset + lines.saturating_sub(1) * stride + length;
-        (dense.offset(offset).leading_dimension(stride), len)
-    }
-}
-
-impl Matrix<()> {
-    fn elements(&self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.rows).flat_map(|row| (0..self.columns).map(move |column| (row, column)))
-    }
 }
 
 impl Case {
@@ -129,8 +99,14 @@ impl Case {
         let (on_a, on_b) = (context.buffer_from(&host_a)?, context.buffer_from(&host_b)?);
         let mut on_c = context.buffer_from(&before)?;
         let [scale, keep] = [alpha, beta].map(T::Sum::nearest_to);
-        let product =
-            Product::new(scale, a.within(&on_a), b.within(&on_b), keep, c.within(&mut on_c))?;
+        let product = Product::new(
+            queue,
+            scale,
+            a.within(&on_a),
+            b.within(&on_b),
+            keep,
+            c.within(&mut on_c),
+        )?;
         let GemmReport { path, fell_back_because } = gemm.run_on(units, queue, product)?;
         assert!(!units.is_empty() || fell_back_because.is_none(), "{fell_back_because:?}");
         let mut after = queue.read(&on_c)?;
@@ -167,14 +143,5 @@ impl Case {
         let untouched = C::nearest_to(UNTOUCHED).widened();
         assert!(after.iter().all(|gap| gap.widened() == untouched), "a gap was written: {self:?}");
         Ok(Outcome { path, fell_back_because, error: (squared_error / squared_norm).sqrt() })
-    }
-}
-
-fn epsilon(format: Format) -> f64 {
-    match format {
-        Format::F64 => f64::EPSILON,
-        Format::F32 => f32::EPSILON.into(),
-        Format::F16 => 0.5f64.powi(11),
-        Format::Bf16 => 0.5f64.powi(8),
     }
 }

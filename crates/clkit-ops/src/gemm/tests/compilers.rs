@@ -6,7 +6,7 @@ use half::{bf16, f16};
 
 use super::case::Case;
 use super::support::gemm_with;
-use crate::gemm::factor::Factor;
+use crate::factor::Factor;
 use crate::gemm::matrix_units::{Unit, nvidia};
 use crate::gemm::tuning::Method;
 use crate::runtime::element::Element;

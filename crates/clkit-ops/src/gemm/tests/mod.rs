@@ -1,5 +1,6 @@
 //! Tests `gemm`'s kernels on real drivers, also on devices that would normally use another kernel.
 
+mod batches;
 mod case;
 mod compilers;
 mod portable;

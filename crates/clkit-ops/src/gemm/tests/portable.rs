@@ -8,7 +8,7 @@ use half::{bf16, f16};
 use super::case::{Case, Data};
 use super::support::{check_far_indices, gemm_with, gemm_with_panels, gemm_with_small_tiles};
 use super::units;
-use crate::gemm::factor::Factor;
+use crate::factor::Factor;
 use crate::gemm::tiles::Tiling;
 use crate::gemm::tuning::Method;
 use crate::runtime::element::{Element, Format};

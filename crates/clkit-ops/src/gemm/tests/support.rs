@@ -3,7 +3,7 @@
 use clkit::{Buffer, Context, Queue, Result};
 use half::bf16;
 
-use crate::gemm::factor::Factor;
+use crate::factor::Factor;
 use crate::gemm::matrix_units::Unit;
 use crate::gemm::panels::Blocking;
 use crate::gemm::product::Product;
@@ -65,7 +65,8 @@ pub(super) fn check_far_indices(
         assert!(last_row.start > 1 << 31);
         queue.write(&mut c.slice(last_row.clone())?, &[bf16::NAN; N])?;
         let output = Matrix::row_major(&mut c, N, N).leading_dimension(STRIDE);
-        let path = gemm.run_on(units, queue, Product::new(1.0, a, a.offset(N), 0.0, output)?)?.path;
+        let path =
+            gemm.run_on(units, queue, Product::new(queue, 1.0, a, a.offset(N), 0.0, output)?)?.path;
         let sum = |column| (0..N).map(|l| value(N - 1, l) * value(l, N + column)).sum();
         let right: Vec<_> = (0..N).map(|column| bf16::nearest_to(sum(column))).collect();
         assert_eq!(queue.read(&c.slice(last_row)?)?, right, "{gemm:?} {units:?}");

@@ -7,7 +7,7 @@ use half::{bf16, f16};
 use super::case::{Case, Outcome};
 use super::support::{check_far_indices, gemm_with};
 use super::units::{HARD_DATA, UNSPLITTABLE_DATA};
-use crate::gemm::factor::Factor;
+use crate::factor::Factor;
 use crate::gemm::matrix_units::{Unit, nvidia, units_for};
 use crate::gemm::tuning::Method;
 use crate::runtime::element::{Element, Format};

@@ -266,7 +266,8 @@ fn layers_are_only_for_thin_aligned_products() -> Result<()> {
         (rtx_20, [64, 1024, 9], false),
     ] {
         let (a, b) = (Matrix::row_major(&input, m, k), Matrix::row_major(&input, k, n));
-        let product = Product::new(1.0, a, b, 0.0, Matrix::row_major(&mut output, m, n))?;
+        let product =
+            Product::new(&context.queue()?, 1.0, a, b, 0.0, Matrix::row_major(&mut output, m, n))?;
         let mut units = nvidia::units(capability, "", Format::F16);
         retain_suitable(&mut units, &product);
         assert!(units.iter().any(|unit| unit.sizes.layers == 1));
@@ -285,7 +286,8 @@ fn layers_do_not_deepen_the_sums_of_an_f32_output() -> Result<()> {
         [([16, 1024, 4096], false), ([64, 1024, 4096], false), ([16, 4096, 4096], true)]
     {
         let (a, b) = (Matrix::row_major(&input, m, k), Matrix::row_major(&input, k, n));
-        let product = Product::new(1.0, a, b, 0.0, Matrix::row_major(&mut output, m, n))?;
+        let product =
+            Product::new(&context.queue()?, 1.0, a, b, 0.0, Matrix::row_major(&mut output, m, n))?;
         let [(chosen, depth), (_, depth_without_layers)] = [&hopper, &large].map(|units| {
             let (unit, grid) = ranked(&product, units, 132)[0];
             (unit, unit.sizes.sum_depth(grid.depth(product.shape())))

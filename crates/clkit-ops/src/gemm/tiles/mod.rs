@@ -5,10 +5,10 @@ mod tiling;
 use clkit::{Buffer, Context, Kernel, Queue, Result};
 pub(super) use tiling::Tiling;
 
-use super::factor::Factor;
 use super::grid::{Grid, Plan};
-use super::product::{Formats, Product, usage_error};
+use super::product::{Product, usage_error};
 use super::program::program;
+use crate::factor::{Factor, Formats};
 use crate::matrix::Matrix;
 use crate::runtime::element::Element;
 use crate::runtime::kernels::cached_kernel;
@@ -48,6 +48,7 @@ struct Variant {
     a: Reading,
     b: Reading,
     is_c_aligned: bool,
+    is_batch: bool,
 }
 
 /// How an operand is read. `operand.cl` says what these mean.
@@ -58,11 +59,11 @@ struct Reading {
 }
 
 impl Reading {
-    fn of<T>(operand: &Matrix<&Buffer<T>>, extent: usize, width: usize) -> Self {
+    fn of<T>(operand: &Matrix<&Buffer<T>>, is_aligned: bool, extent: usize, width: usize) -> Self {
         let along_k = operand.is_row_major;
         // The last tile ends where the matrix does, so that end has to be aligned as well.
         let ends_aligned = along_k || operand.rows.is_multiple_of(width);
-        let access = match operand.is_aligned_to(width) && ends_aligned {
+        let access = match is_aligned && ends_aligned {
             _ if operand.rows < extent => "GUARDED",
             true => "ALIGNED",
             false => "UNALIGNED",
@@ -78,12 +79,14 @@ impl Variant {
         grid: &Grid,
     ) -> Self {
         let width = Tiling::width(T::FORMAT);
+        let [is_a_aligned, is_b_aligned, _] = product.alignments(width);
         Self {
             formats: grid.formats(product),
             tiling,
-            a: Reading::of(&product.a, tiling.tile_m, width),
-            b: Reading::of(&product.b, tiling.tile_n, width),
+            a: Reading::of(&product.a, is_a_aligned, tiling.tile_m, width),
+            b: Reading::of(&product.b, is_b_aligned, tiling.tile_n, width),
             is_c_aligned: grid.can_store(product, width),
+            is_batch: product.count > 1,
         }
     }
 
@@ -95,7 +98,8 @@ impl Variant {
             .define("A_ACCESS", self.a.access)
             .define("B_ALONG_K", u8::from(self.b.along_k))
             .define("B_ACCESS", self.b.access)
-            .define("C_ALIGNED", u8::from(self.is_c_aligned));
+            .define("C_ALIGNED", u8::from(self.is_c_aligned))
+            .define("IS_BATCH", u8::from(self.is_batch));
         self.tiling.define_in(builder).build(include_str!("tiles.cl"))?.kernel("multiply")
     }
 }

@@ -58,8 +58,8 @@ void multiply(PRODUCT_PARAMETERS) {
 
     a_reader from_a;
     b_reader from_b;
-    a_open(&from_a, a + a_offset, a_stride, top, m, share.first_k);
-    b_open(&from_b, b + b_offset, b_stride, left, n, share.first_k);
+    a_open(&from_a, a + START_OF(a), a_stride, top, m, share.first_k);
+    b_open(&from_b, b + START_OF(b), b_stride, left, n, share.first_k);
 
     // The last slab may be thinner than TILE_K. Doing it first keeps its guards out of the loop.
     int slabs_left = (share.depth - 1) / TILE_K;
@@ -123,7 +123,7 @@ void multiply(PRODUCT_PARAMETERS) {
 #endif
 
     // If the tile was moved, only the part that no other tile covers is stored.
-    c += c_offset + share.slice_offset + top * c_stride + left;
+    c += START_OF(c) + share.slice_offset + top * c_stride + left;
     int first_row = share.row - top, rows = min(m - top, (ulong)TILE_M);
     int first_column = share.column - left, columns = min(n - left, (ulong)TILE_N);
     UNROLLED for (int i = 0; i < ITEM_M; i++) {

@@ -1,5 +1,8 @@
 //! The element types of a product.
 
+mod formats;
+
+pub(crate) use formats::Formats;
 use half::{bf16, f16};
 
 use crate::runtime::element::Element;

@@ -1,13 +1,7 @@
 // The element types. The host names FACTOR_FORMAT (A and B), SUM_FORMAT and OUTPUT_FORMAT (C), each
 // f32, f64, f16 or bf16. f16 and bf16 are passed as ushort, so no device needs cl_khr_fp16.
 
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
-// A function that takes a private array must be inlined, or the array cannot stay in registers.
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("unroll")
+#include <prelude.cl>
 
 #if SUM_BYTES == 8
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

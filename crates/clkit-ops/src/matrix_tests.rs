@@ -1,0 +1,69 @@
+//! What the tests of `gemm`, `gemv` and `transpose` share.
+
+use clkit::{Queue, Result};
+use clkit_testing::on_each_driver;
+
+use crate::Matrix;
+use crate::runtime::element::Format;
+use crate::runtime::hardware::Hardware;
+
+/// The value in the gaps of an output, which must not be overwritten.
+pub(crate) const UNTOUCHED: f64 = -777.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    pub is_row_major: bool,
+    /// Lines start at multiples of 8 elements, or else at odd places.
+    pub is_aligned: bool,
+}
+
+impl Layout {
+    /// An unfilled matrix with gaps around it, and how many elements it takes with them.
+    pub(crate) fn matrix(self, rows: usize, columns: usize) -> (Matrix<()>, usize) {
+        let dense = match self.is_row_major {
+            true => Matrix::row_major((), rows, columns),
+            false => Matrix::column_major((), rows, columns),
+        };
+        let (lines, length) = dense.lines();
+        let (offset, stride) =
+            if self.is_aligned { (8, length.next_multiple_of(8)) } else { (3, (length + 1) | 1) };
+        let len = offset + lines.saturating_sub(1) * stride + length;
+        (dense.offset(offset).leading_dimension(stride), len)
+    }
+}
+
+impl Matrix<()> {
+    pub(crate) fn elements(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let columns = self.columns;
+        (0..self.rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
+    }
+}
+
+pub(crate) fn epsilon(format: Format) -> f64 {
+    match format {
+        Format::F64 => f64::EPSILON,
+        Format::F32 => f32::EPSILON.into(),
+        Format::F16 => 0.5f64.powi(11),
+        Format::Bf16 => 0.5f64.powi(8),
+    }
+}
+
+/// Oclgrind interprets kernels. So it builds them quickly, but needs small cases.
+pub(crate) fn is_oclgrind(queue: &Queue) -> bool {
+    queue.device().platform().name() == "Oclgrind"
+}
+
+/// Runs `test` on each driver, with the kernels for CPUs and with those for GPUs.
+pub(crate) fn on_each_path(test: impl Fn(&Queue) -> Result<()>) {
+    on_each_driver(|context| {
+        let (device, queue) = (context.device(), context.queue()?);
+        test(&queue)?;
+        let real = Hardware::of(device)?;
+        if real.cuts_loops_short || !real.is_cpu && !is_oclgrind(&queue) {
+            return Ok(());
+        }
+        println!("with the other kernels");
+        let other = |real: Hardware| Hardware { is_cpu: !real.is_cpu, compute_units: 4, ..real };
+        test(&Hardware::pretend(device, other)?.queue()?)
+    });
+}
