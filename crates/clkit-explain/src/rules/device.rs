@@ -151,7 +151,8 @@ pub(super) const RULES: &[Rule] = &[
         ],
         fix: template!(
             "Give `clkit explain` all lines of `sudo dmesg | grep Xid`, as the first one matters \
-            most; `oclgrind ./program` checks the kernels, and `clkit verify` checks the GPU"
+            most; `clkit sanitize -- ./program` checks the kernels, and `clkit verify` checks \
+            the GPU"
         ),
         hides: &["gpu-report"],
         ..FAULT

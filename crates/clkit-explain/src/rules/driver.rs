@@ -164,7 +164,7 @@ pub(super) const RULES: &[Rule] = &[
         ],
         fix: template!(
             "Run `clkit doctor`: if the driver fails there too, update it; if not, check the \
-            program with `oclgrind ./program`"
+            program with `clkit sanitize -- ./program`"
         ),
         vagueness: 1,
         ..Rule::at(Stage::Run)

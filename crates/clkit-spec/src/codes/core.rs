@@ -66,8 +66,8 @@ macro_rules! with_core_codes { ($define:ident) => { $define! {
             "The work-group needs too many registers or too much local memory",
             "A kernel ran so long that the system reset the GPU (about 2 seconds on Windows)",
         ],
-        hint: "look for an out-of-bounds access in an earlier kernel (`oclgrind ./program` finds \
-            it), then try a smaller local size or less local memory",
+        hint: "look for an out-of-bounds access in an earlier kernel \
+            (`clkit sanitize -- ./program` finds it), then try a smaller local size or less local memory",
     }
     CL_OUT_OF_HOST_MEMORY {
         meaning: "The driver could not get memory on the host, or could not start",
@@ -223,7 +223,7 @@ macro_rules! with_core_codes { ($define:ident) => { $define! {
             "Making the queue failed, or it was released",
         ],
         hint: "an earlier kernel has probably crashed the queue; look for an out-of-bounds access \
-            with `oclgrind ./program`",
+            with `clkit sanitize -- ./program`",
     }
     CL_INVALID_HOST_PTR {
         meaning: "The host pointer and the memory flags disagree",

@@ -211,7 +211,7 @@ extension_codes! {
             "A buffer was sized in elements, not bytes",
             "A pointer was cast to a vector type that it is not aligned for",
         ],
-        hint: "check each index against its buffer's length; `oclgrind ./program` finds an access \
-            that is out of bounds",
+        hint: "check each index against its buffer's length; `clkit sanitize -- ./program` finds \
+            an access that is out of bounds",
     }
 }
