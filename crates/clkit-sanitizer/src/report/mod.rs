@@ -62,6 +62,8 @@ pub(crate) fn read(bytes: &[u8], twin: &Twin, launch: &Launch) -> (Vec<Finding>,
         let most = hits.len();
         gaps = for_all_checks(message!("only the first {most} faulty places were kept", most));
     }
+    // Unwritten memory was copied, and no copy was used.
+    hits.retain(|hit| hit.count > 0);
     if hits.extract_if(.., |it| it.problem == runtime::TOO_MANY_BARRIERS).count() > 0 {
         let reason = message!("a work-group passed more barriers than can be counted");
         gaps.push(Gap { check: Check::Races, reason });

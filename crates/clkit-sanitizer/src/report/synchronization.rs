@@ -29,11 +29,15 @@ impl Reader<'_> {
             false => message!("one work-item wrote it and another one read it"),
         };
         let is_in_one_group = (hit.who ^ other) >> self.item_bits() == 0;
+        let is_local = hit.object.is_some_and(|it| it.space == Space::Local);
         let order = match is_in_one_group {
+            // There may be a barrier, but only for local memory.
+            true if !is_local && self.twin.model.features.has_barriers => {
+                message!("with no barrier for global memory between them")
+            }
             true => message!("with no barrier between them"),
             false => message!("in different work-groups"),
         };
-        let is_local = hit.object.is_some_and(|it| it.space == Space::Local);
         let fence = if is_local { "CLK_LOCAL_MEM_FENCE" } else { "CLK_GLOBAL_MEM_FENCE" };
         let help = match sites.map(|site| (is_copy(site), action_of(site).writes())) {
             [(false, _), (true, _)] if is_in_one_group => {

@@ -123,7 +123,7 @@ impl<'a> Definitions<'a> {
         for (index, (object, usage)) in self.twin.objects().enumerate() {
             let (number, tracking) = (ObjectId(index).number(), self.tracking[index]);
             let flags = tracking.flags;
-            let mut marks = String::new();
+            let (mut marks, mut fill) = (String::new(), "((void)0)".into());
             let made = match object.storage {
                 Storage::Argument(position) | Storage::Image(position) => {
                     let written = match hidden.contains(&Hidden::Written(position)) {
@@ -139,7 +139,9 @@ impl<'a> Definitions<'a> {
                     let mut set = "0".into();
                     if tracking.has(runtime::STARTS_UNSET) {
                         set = format!("clkit_set{index}");
-                        marks = format!("uchar {set}[{}] = {{0}};", tracking.cells_in(size).max(1));
+                        let count = tracking.cells_in(size).max(1);
+                        marks = format!("uchar {set}[{count}] = {{0}};");
+                        fill = format!("clkit_fill({set}, {count}, mark)");
                     }
                     let cells = local_words;
                     local_words += tracking.words_for(size);
@@ -148,6 +150,7 @@ impl<'a> Definitions<'a> {
             };
             macros.define(format_args!("clkit_object{index}(at)"), made);
             macros.define(format_args!("clkit_declare{index}"), marks);
+            macros.define(format_args!("clkit_fill{index}(mark)"), fill);
             let listing = usage.is_listed.then(|| format!("clkit->listed[{listed}] = object;"));
             macros.define(format_args!("clkit_list{index}(object)"), listing.unwrap_or_default());
             listed += usize::from(usage.is_listed);
@@ -212,6 +215,20 @@ impl Steps<'_> {
         self.definitions.checks(Check::Uninit) && self.may_access(|it, _| it.buffer().is_some())
     }
 
+    /// Whether the read is part of a plain copy to a place that keeps the value's mark, or drops the value.
+    fn is_copy(&self) -> bool {
+        let Definitions { twin, tracking, .. } = self.definitions;
+        let keeps_mark = |&ObjectId(id): &ObjectId| {
+            let (tracking, usage) = (tracking[id], twin.usages.of_objects[id]);
+            tracking.has(runtime::STARTS_UNSET)
+                || (tracking.has(runtime::LOCAL) && tracking.has(runtime::HAS_SHADOW))
+                || !(usage.is_accessed || usage.is_hidden)
+        };
+        let targets =
+            twin.model.plain_copies.get(&self.index).map(|it| twin.model.flows.targets(it));
+        targets.is_some_and(|it| !it.may_be_unknown && it.objects.iter().all(keeps_mark))
+    }
+
     /// Each part's object, address and size, as arguments of a call.
     fn parts(&self) -> impl Iterator<Item = String> {
         let (object, address) = (&self.object, &self.memory.address);
@@ -225,20 +242,23 @@ impl Steps<'_> {
         let kind = action.kind_as_reader().unwrap_or(runtime::READ);
         let is_atomic = matches!(action, Action::Atomic { .. });
         let (reads, writes) = (action.reads(), is_atomic && action.writes());
+        let is_copy = self.is_copy();
         let first = if is_atomic { format!("clkit_release(clkit, {object})") } else { "1".into() };
         let (mut steps, mut conditions) = (Vec::new(), vec![first]);
         for part in self.parts() {
             if self.may_have_marks() {
-                steps.extend(reads.then(|| format!("clkit_check_written(clkit, {site}, {part})")));
+                steps.extend(
+                    reads.then(|| format!("clkit_check_written(clkit, {site}, {part}, {is_copy})")),
+                );
                 steps.extend(writes.then(|| format!("clkit_mark_written({part})")));
             }
             if self.may_have(runtime::HAS_SHADOW) {
                 steps.push(format!(
-                    "clkit_shadow_read(clkit, {site}, {part}, {kind}, {reads}, {writes})"
+                    "clkit_shadow_read(clkit, {site}, {part}, {kind}, {reads}, {writes}, {is_copy})"
                 ));
             }
             if self.may_have(runtime::STARTS_UNSET) {
-                conditions.push(format!("clkit_is_set(clkit, {site}, {part})"));
+                conditions.push(format!("clkit_is_set(clkit, {site}, {part}, {is_copy})"));
             }
         }
         steps.extend(action.acquires().then(|| format!("clkit_acquire(clkit, {object})")));
@@ -247,11 +267,11 @@ impl Steps<'_> {
     }
 
     /// Code for a plain write. It is true.
-    fn write(&self, Stored { name, size, scale }: &Stored) -> String {
+    fn write(&self, Stored { name, size, scale, mark }: &Stored) -> String {
         let (mut steps, mut used) = (Vec::new(), 0);
         for (part, bytes) in self.parts().zip(self.memory.parts.iter().map(|it| it.size)) {
             if self.may_have(runtime::STARTS_UNSET) {
-                steps.push(format!("clkit_set({part})"));
+                steps.push(format!("clkit_set({part}, {mark})"));
             }
             if self.may_have_marks() {
                 steps.push(format!("clkit_mark_written({part})"));
@@ -259,7 +279,7 @@ impl Steps<'_> {
             if self.may_have(runtime::HAS_SHADOW) {
                 let (site, rest) = (&self.site, size.saturating_sub(used));
                 let value = format!("(private const uchar *)&{name} + {used}, {rest}, {scale}");
-                steps.push(format!("clkit_shadow_write(clkit, {site}, {part}, {value})"));
+                steps.push(format!("clkit_shadow_write(clkit, {site}, {part}, {value}, {mark})"));
             }
             used += bytes;
         }

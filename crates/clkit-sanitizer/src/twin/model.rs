@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use clkit_lang::Span;
 use clkit_lang::tree::Space;
+use rustc_hash::FxHashMap;
 
 use super::flows::{Flows, Origin};
 use super::runtime;
@@ -14,6 +15,8 @@ pub(crate) struct Model {
     pub(crate) objects: Vec<Object>,
     pub(crate) sites: Vec<Site>,
     pub(super) flows: Flows,
+    /// For the site of each read whose value is only copied, what it is copied into.
+    pub(super) plain_copies: FxHashMap<usize, Vec<Origin>>,
     pub(crate) features: Features,
     pub(crate) gaps: Vec<Gap>,
 }
@@ -213,6 +216,8 @@ pub(super) struct Stored {
     pub(super) size: u64,
     /// Its bytes for each byte of memory. That is more than 1 for `vstore_half`.
     pub(super) scale: u64,
+    /// Code for its mark.
+    pub(super) mark: String,
 }
 
 /// The largest power of two that divides `number`.

@@ -92,7 +92,7 @@ impl Rewriter<'_> {
             Some((scalar, width)) => scalar.size() as u64 * u64::from(width),
             None => self.unit.size_of(ty).unwrap_or(0),
         };
-        Stored { name: name.into(), size, scale }
+        Stored { name: name.into(), size, scale, mark: "CLKIT_SET".into() }
     }
 
     /// Adds the sites of an access to `place`.

@@ -59,6 +59,9 @@ impl Rewriter<'_> {
 
     /// An assignment, `++` or `--`, but not `=` with pointers.
     pub(super) fn assignment(&mut self, expr: &Expr) -> Result<String> {
+        if let Some(copy) = self.plain_copy(expr)? {
+            return Ok(copy);
+        }
         let mut children = expr.children();
         let target = children.next().expect("an assignment has a target");
         let (mut steps, mut parts) = (Vec::new(), Vec::new());

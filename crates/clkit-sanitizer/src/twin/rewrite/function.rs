@@ -23,7 +23,7 @@ pub(super) struct State {
     pub(super) definition: Option<Definition>,
     /// The variables whose address is taken. A companion could not follow such a pointer.
     pub(super) in_memory: BTreeSet<VariableId>,
-    /// The variables that may be read before they are set.
+    /// The variables that may be read before they are set, or hold a copy of unwritten memory.
     pub(super) maybe_unset: BTreeSet<VariableId>,
     /// The vectors in which every component must be set.
     pub(super) whole_reads: BTreeSet<Span>,
@@ -111,6 +111,7 @@ impl Rewriter<'_> {
         let function = self.program.function(definition);
         let is_kernel = definition == self.reach.kernel;
         self.function = self.state_of(definition, body);
+        self.follow_copies(body);
         let mut start = String::from(if is_kernel { "CLKIT_START;\n" } else { "" });
         for (position, &parameter) in function.parameters.iter().enumerate() {
             if is_kernel {

@@ -17,6 +17,7 @@ mod lanes;
 mod masked;
 mod objects;
 mod place;
+mod plain_copies;
 mod pointer;
 mod statement;
 mod synchronization;

@@ -105,13 +105,16 @@ impl Rewriter<'_> {
     }
 
     /// Declares the marks that show which parts of a private variable are set.
-    pub(super) fn declare_marks(&mut self, variable: VariableId) {
+    pub(super) fn declare_marks(&mut self, variable: VariableId, is_set: bool) {
         if self.is_followed(variable) && self.unit[variable].ty.space == Space::Private {
             let id = self.declared_object(variable, false);
             if let Storage::Variable { starts_unset, .. } = &mut self.model.objects[id.0].storage {
                 *starts_unset = true;
             }
             self.temporaries += &format!("clkit_declare{} ", id.0);
+            if is_set {
+                self.temporaries += &format!("clkit_fill{}(CLKIT_SET); ", id.0);
+            }
         }
     }
 

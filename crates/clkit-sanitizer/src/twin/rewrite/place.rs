@@ -76,6 +76,26 @@ pub(super) fn is_place(expr: &Expr) -> bool {
     })
 }
 
+/// The variable that `expr` names, or names a part of.
+pub(super) fn root_variable(mut expr: &Expr) -> Option<VariableId> {
+    loop {
+        expr = match &expr.kind {
+            ExprKind::Variable(variable) => return Some(*variable),
+            ExprKind::Index(left, right) => base_and_index(left, right).0,
+            ExprKind::Member { base, .. } | ExprKind::Swizzle(base, _)
+                if base.ty.target().is_none() =>
+            {
+                base
+            }
+            _ => return None,
+        };
+        // These are accessed through a pointer.
+        if matches!(expr.ty.kind, Kind::Pointer(_) | Kind::Array(_, None)) {
+            return None;
+        }
+    }
+}
+
 impl Rewriter<'_> {
     /// `expr` must pass [`is_place`].
     pub(super) fn place(&mut self, expr: &Expr) -> Result<Place> {

@@ -97,12 +97,15 @@ impl Rewriter<'_> {
         let mut parts = Vec::new();
         for declarator @ Declarator { variable, initializer } in &declaration.declarators {
             let declared = &self.unit[*variable];
-            self.declare_marks(*variable);
+            self.declare_marks(*variable, initializer.is_some());
             let is_constant = declared.scope == Scope::Program
                 || declared.ty.space == Space::Constant
                 || declared.ty.kind == Kind::Sampler;
             if let Some(initializer) = initializer.as_ref().filter(|_| !is_constant) {
-                self.initializer(declarator, initializer, &mut parts)?;
+                match self.copying_initializer(*variable, initializer)? {
+                    Some(copy) => parts.push((initializer.span, copy)),
+                    None => self.initializer(declarator, initializer, &mut parts)?,
+                }
             }
         }
         Ok(self.tokens_with(span, parts))

@@ -33,7 +33,8 @@ shared_constants! {
     /// The word with the position of the handovers in the global shadow.
     HANDOVERS_START = 6;
     SLOTS = 7;
-    SLOT_COUNT = 256;
+    /// A mark has one byte, and may name any slot.
+    SLOT_COUNT = 256 - COPIED;
     SLOT_WORDS = 6;
     ARGUMENTS = SLOTS + SLOT_COUNT * SLOT_WORDS;
     ARGUMENT_WORDS = 4;
@@ -51,6 +52,13 @@ shared_constants! {
     TOO_MANY_BARRIERS = 7;
     /// The driver has ended loops before their time.
     LOOPS_CUT = 8;
+
+    // The marks of a value.
+
+    UNSET = 0;
+    SET = 1;
+    /// The first of the marks for a copy of unwritten memory.
+    COPIED = 2;
 
     // The ids of objects.
 

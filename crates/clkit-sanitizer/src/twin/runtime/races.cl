@@ -18,9 +18,6 @@
 #define CLKIT_MOST_FENCES 3
 #define CLKIT_HASH_MASK ((1u << CLKIT_HASH_BITS) - 1)
 
-// What an atomic leaves in the word for writes, to show that the cell has a value.
-#define CLKIT_LONG_AGO 1
-
 CLKIT_INLINE bool clkit_is_local(clkit_object object) {
     return object.flags & CLKIT_LOCAL;
 }
@@ -55,6 +52,11 @@ CLKIT_INLINE ulong clkit_word(CLKIT_STATE, uint site, clkit_object object, uint 
 
 CLKIT_INLINE uint clkit_kind(ulong word) {
     return (uint)word >> CLKIT_KIND_SHIFT & 3;
+}
+
+// A write that only copies unwritten memory has the kind of a read, and its mark in place of a hash.
+CLKIT_INLINE uint clkit_mark_of(ulong write) {
+    return clkit_kind(write) == CLKIT_WRITE ? CLKIT_SET : (uint)write & CLKIT_HASH_MASK;
 }
 
 CLKIT_INLINE bool clkit_is_concurrent(CLKIT_STATE, clkit_object object, ulong mine, ulong other) {
@@ -148,10 +150,10 @@ CLKIT_INLINE ulong clkit_first_word(clkit_object object, ulong cell) {
 
 // A read or an atomic. Atomics are kept with the readers, since they do not race with each other.
 CLKIT_INLINE void clkit_shadow_read(CLKIT_STATE, uint site, clkit_object object, ulong address, uint size,
-                                    uint kind, bool reads, bool writes) {
+                                    uint kind, bool reads, bool writes, bool is_copy) {
     if (!(object.flags & CLKIT_HAS_SHADOW)) return;
-    uint shift = clkit_cell_shift(object);
-    ulong mine = clkit_word(clkit, site, object, kind), any_write = 0;
+    uint shift = clkit_cell_shift(object), mark = CLKIT_UNSET;
+    ulong mine = clkit_word(clkit, site, object, kind);
     clkit_race race = {0, 0};
     for (uint step = 0; step < size >> shift; step++) {
         ulong cell = ((address - object.base) >> shift) + step, at = clkit_first_word(object, cell);
@@ -171,18 +173,21 @@ CLKIT_INLINE void clkit_shadow_read(CLKIT_STATE, uint site, clkit_object object,
         }
         ulong write = clkit_load(clkit, object, at);
         clkit_compare(clkit, &race, object, cell, mine, write);
-        any_write |= write;
-        if (writes && !write && clkit_is_local(object)) clkit_store(clkit, object, at, CLKIT_LONG_AGO);
+        mark = max(mark, clkit_mark_of(write));
+        // An atomic gives the cell a value, with a stamp that races with nothing.
+        if (writes && clkit_is_local(object) && clkit_mark_of(write) != CLKIT_SET) {
+            clkit_store(clkit, object, at, CLKIT_WRITE << CLKIT_KIND_SHIFT);
+        }
     }
     clkit_report_race(clkit, site, object, race);
-    if (CLKIT_CHECKS_UNINIT && reads && !any_write && clkit_is_local(object)) {
-        clkit_report_unwritten(clkit, site, object, address);
+    if (CLKIT_CHECKS_UNINIT && reads && clkit_is_local(object)) {
+        clkit_check_mark(clkit, site, object, address, mark, is_copy);
     }
 }
 
 // Each byte of memory gets `scale` bytes of `value`. Bytes after `value_size` are padding.
 CLKIT_INLINE void clkit_shadow_write(CLKIT_STATE, uint site, clkit_object object, ulong address, uint size,
-                                     private const uchar *value, uint value_size, uint scale) {
+                                     private const uchar *value, uint value_size, uint scale, uint mark) {
     if (!(object.flags & CLKIT_HAS_SHADOW)) return;
     uint shift = clkit_cell_shift(object), bytes = scale << shift;
     clkit_race race = {0, 0};
@@ -194,6 +199,7 @@ CLKIT_INLINE void clkit_shadow_write(CLKIT_STATE, uint site, clkit_object object
             hash = (hash + value[byte]) * 0x9E3779B1u;
         }
         ulong mine = clkit_word(clkit, site, object, CLKIT_WRITE) | hash >> (32 - CLKIT_HASH_BITS);
+        if (mark != CLKIT_SET) mine = clkit_word(clkit, site, object, CLKIT_READ) | mark;
         ulong write = clkit_swap(clkit, object, at, mine);
         if ((write ^ mine) & CLKIT_HASH_MASK) clkit_compare(clkit, &race, object, cell, mine, write);
         if (object.flags & CLKIT_KEEPS_READERS) {

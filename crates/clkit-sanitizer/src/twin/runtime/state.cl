@@ -26,7 +26,7 @@ typedef struct {
     ulong cells;
     // For a buffer, one byte for each byte. It is null if all bytes have been written.
     volatile global uchar *written;
-    // For a private variable, one byte for each cell.
+    // For a private variable, the mark of each cell.
     private uchar *set;
     uint id, flags;
 } clkit_object;
@@ -47,6 +47,8 @@ typedef struct {
     // See `barriers.cl`.
     uint waits_for, votes_so_far, open_copy;
     uint bad_accesses;
+    // The mark of the value that a plain copy has just read. At other times it is CLKIT_SET.
+    uint copied_mark;
     // The companion of the pointer that a function has just returned.
     clkit_object returned;
 #if CLKIT_LISTED
@@ -57,9 +59,8 @@ typedef struct {
 
 #define CLKIT_STATE private clkit_state *clkit
 
-// Keeps the first hit of each kind at each site, and counts the others.
-CLKIT_STATIC __attribute__((noinline)) void clkit_record(global ulong *report, ulong who, uint problem,
-                                                         uint site, uint object, ulong a, ulong b) {
+// Keeps the first hit of each kind at each site. Returns its slot, or CLKIT_SLOT_COUNT if all are taken.
+CLKIT_INLINE uint clkit_slot(global ulong *report, ulong who, uint problem, uint site, uint object, ulong a, ulong b) {
     volatile global uint *status = (volatile global uint *)(report + CLKIT_STATUS);
     uint other_site = problem == CLKIT_RACE ? ((uint)b >> CLKIT_HASH_BITS) & CLKIT_SHARED_SITE_MASK : 0;
     site &= (1 << CLKIT_SITE_BITS) - 1;
@@ -77,11 +78,19 @@ CLKIT_STATIC __attribute__((noinline)) void clkit_record(global ulong *report, u
             slot[5] = b;
             atomic_inc(status);
         }
-        if (owner == 0 || owner == key) {
-            if (head[1] < CLKIT_LARGEST_COUNT) atomic_inc(head + 1);
-            return;
-        }
+        if (owner == 0 || owner == key) return position;
     }
+    return CLKIT_SLOT_COUNT;
+}
+
+CLKIT_INLINE void clkit_count(global ulong *report, uint position) {
+    volatile global uint *head = (volatile global uint *)(report + CLKIT_SLOTS + position * CLKIT_SLOT_WORDS);
+    if (position < CLKIT_SLOT_COUNT && head[1] < CLKIT_LARGEST_COUNT) atomic_inc(head + 1);
+}
+
+CLKIT_STATIC __attribute__((noinline)) void clkit_record(global ulong *report, ulong who, uint problem,
+                                                         uint site, uint object, ulong a, ulong b) {
+    clkit_count(report, clkit_slot(report, who, problem, site, object, a, b));
 }
 
 CLKIT_INLINE void clkit_report(CLKIT_STATE, uint problem, uint site, uint object, ulong a, ulong b) {
@@ -103,6 +112,7 @@ CLKIT_INLINE void clkit_start(CLKIT_STATE, global ulong *report) {
     ulong columns = get_num_groups(0), rows = get_num_groups(1);
     ulong group = (get_group_id(2) * rows + get_group_id(1)) * columns + get_group_id(0);
     clkit->report = report;
+    clkit->copied_mark = CLKIT_SET;
     clkit->items = get_local_size(0) * get_local_size(1) * get_local_size(2);
     clkit->items_in_full_group = width * height * depth;
     // One more number than the work-items need stands for an async copy.

@@ -1,30 +1,57 @@
-// Finds reads of private variables and of buffers that nothing has written. `races.cl` does that for
-// local memory.
+// Finds uses of private variables and of buffers that nothing has written. `races.cl` keeps the marks
+// of local memory.
 //
-// A read passes if any of its bytes was written, since a struct's padding and a vector's unused
-// components never are.
+// The mark of a value is CLKIT_UNSET, CLKIT_SET, or CLKIT_COPIED plus the position of a slot. That slot
+// has the read that copied the value from unwritten memory. It becomes a finding when a copy is used.
+//
+// A read has the largest mark of its cells. So it passes if only some were written, since a struct's
+// padding and a vector's unused components never are.
 
 CLKIT_INLINE uint clkit_cell_shift(clkit_object object) {
     return object.flags & CLKIT_CELL_SHIFT;
 }
 
-CLKIT_INLINE void clkit_report_unwritten(CLKIT_STATE, uint site, clkit_object object, ulong address) {
-    clkit_report(clkit, CLKIT_UNWRITTEN, site, object.id, address - object.base, 0);
+// Returns the mark for a copy of the value.
+CLKIT_STATIC __attribute__((noinline)) uint clkit_record_unwritten(global ulong *report, ulong who, uint site,
+                                                                   uint object, ulong offset, uint mark,
+                                                                   uint is_copy) {
+    uint position = mark - CLKIT_COPIED;
+    if (mark == CLKIT_UNSET) position = clkit_slot(report, who, CLKIT_UNWRITTEN, site, object, offset, 0);
+    if (!is_copy) clkit_count(report, position);
+    return position < CLKIT_SLOT_COUNT ? CLKIT_COPIED + position : CLKIT_SET;
 }
 
-CLKIT_INLINE void clkit_set(clkit_object object, ulong address, uint size) {
+CLKIT_INLINE void clkit_check_mark(CLKIT_STATE, uint site, clkit_object object, ulong address, uint mark,
+                                   bool is_copy) {
+    if (mark == CLKIT_SET) return;
+    mark = clkit_record_unwritten(clkit->report, clkit->who, site, object.id, address - object.base, mark, is_copy);
+    if (is_copy) clkit->copied_mark = mark;
+}
+
+CLKIT_INLINE uint clkit_take_mark(CLKIT_STATE) {
+    uint mark = clkit->copied_mark;
+    clkit->copied_mark = CLKIT_SET;
+    return mark;
+}
+
+CLKIT_INLINE void clkit_fill(private uchar *marks, uint count, uint mark) {
+    for (uint cell = 0; cell < count; cell++) marks[cell] = mark;
+}
+
+CLKIT_INLINE void clkit_set(clkit_object object, ulong address, uint size, uint mark) {
     if (!(object.flags & CLKIT_STARTS_UNSET)) return;
     uint shift = clkit_cell_shift(object), first = (uint)(address - object.base) >> shift;
-    for (uint cell = 0; cell < size >> shift; cell++) object.set[first + cell] = 1;
+    clkit_fill(object.set + first, size >> shift, mark);
 }
 
 // The caller uses 0 in place of a variable that is not set. A compiler may delete code that reads one.
-CLKIT_INLINE bool clkit_is_set(CLKIT_STATE, uint site, clkit_object object, ulong address, uint size) {
+CLKIT_INLINE bool clkit_is_set(CLKIT_STATE, uint site, clkit_object object, ulong address, uint size,
+                               bool is_copy) {
     if (!(object.flags & CLKIT_STARTS_UNSET)) return true;
-    uint shift = clkit_cell_shift(object), first = (uint)(address - object.base) >> shift, any = 0;
-    for (uint cell = 0; cell < size >> shift; cell++) any |= object.set[first + cell];
-    if (!any) clkit_report_unwritten(clkit, site, object, address);
-    return any;
+    uint shift = clkit_cell_shift(object), first = (uint)(address - object.base) >> shift, mark = CLKIT_UNSET;
+    for (uint cell = 0; cell < size >> shift; cell++) mark = max(mark, (uint)object.set[first + cell]);
+    clkit_check_mark(clkit, site, object, address, mark, is_copy);
+    return mark != CLKIT_UNSET;
 }
 
 CLKIT_INLINE void clkit_mark_written(clkit_object object, ulong address, uint size) {
@@ -37,10 +64,11 @@ CLKIT_INLINE void clkit_mark_written(clkit_object object, ulong address, uint si
     }
 }
 
-CLKIT_INLINE void clkit_check_written(CLKIT_STATE, uint site, clkit_object object, ulong address, uint size) {
+CLKIT_INLINE void clkit_check_written(CLKIT_STATE, uint site, clkit_object object, ulong address, uint size,
+                                      bool is_copy) {
     if (!object.written) return;
     volatile global uchar *marks = object.written + (address - object.base);
     uint byte = 0;
     while (byte < size && !marks[byte]) byte++;
-    if (byte == size) clkit_report_unwritten(clkit, site, object, address);
+    if (byte == size) clkit_check_mark(clkit, site, object, address, CLKIT_UNSET, is_copy);
 }

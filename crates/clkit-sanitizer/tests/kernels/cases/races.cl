@@ -49,7 +49,7 @@ kernel void in_global(global int *in, global int *out, global int *same_as_out, 
     int sum = i == 63 ? same_as_out[1] : 0; // data-race: in different work-groups
     in[i] = l; // data-race
     barrier(CLK_LOCAL_MEM_FENCE);
-    sum += in[i ^ 1]; // data-race: with no barrier between them
+    sum += in[i ^ 1]; // data-race: with no barrier for global memory between them
     other[i] = sum; // data-race
     barrier(CLK_GLOBAL_MEM_FENCE);
     out[2 + i % 62] = 0 * other[i ^ 16] + 5 * (i % 62 < 2 ? 1 : i); // data-race: in different work-groups

@@ -41,3 +41,38 @@ kernel void never_written(global int *out, global int *fresh, local int *scratch
     for (int s; s < 2; s++) sum++; // uninitialized-read: `s`
     out[i] = sum;
 }
+
+void move(int *to, local int *from) { *to = *from; }
+
+kernel void copied_and_dropped(global int *out, global int *fresh, local int *scratch) {
+    local int moved[16];
+    int i = get_global_id(0), l = get_local_id(0), maybe, by_helper, kept[2], replaced = 0;
+    if (l < 8) scratch[l] = fresh[i] = maybe = i;
+    const float early = (float)fresh[i], unused = scratch[l];
+    kept[l & 1] = maybe;
+    moved[15 - l] = scratch[l];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    move(&by_helper, moved + 15 - l);
+    int2 pair = vload2(l / 2, scratch);
+    int again = by_helper;
+    replaced = again;
+    replaced = 5;
+    out[i] = l < 8 ? early + kept[l & 1] + again + pair.x : replaced;
+}
+
+kernel void copied_and_used(global int *out, global int *fresh, local int *scratch) {
+    local int moved[16];
+    int i = get_global_id(0), l = get_local_id(0), unset, later = 0, by_helper;
+    const int stored = fresh[i]; // uninitialized-read: `fresh[
+    out[i] = stored;
+    later = unset; // uninitialized-read: `unset`
+    if (later) out[i] = 1;
+    moved[l] = scratch[l]; // uninitialized-read: `scratch[
+    barrier(CLK_LOCAL_MEM_FENCE);
+    move(&by_helper, moved + 15 - l);
+    out[i] += by_helper;
+    int2 pair = 0;
+    pair.y = fresh[i]; // uninitialized-read: `fresh[
+    int4 loaded = vload4(l & 3, scratch); // uninitialized-read: `scratch[
+    out[i] += pair.y + loaded.x;
+}
