@@ -16,6 +16,7 @@ use super::{Result, Rewriter};
 use crate::Check;
 use crate::program::Definition;
 use crate::twin::flows::Origin;
+use crate::twin::usage::can_point_into;
 
 /// What is known of the function that is being rewritten.
 #[derive(Default)]
@@ -88,11 +89,17 @@ impl Rewriter<'_> {
         {
             added += &format!(", clkit_object {}", companion_name(parameter));
         }
-        // A compiler may not inline the larger function, and `inline` alone gives it no code.
-        let is_inline =
-            |&index: &u32| matches!(self.token(index), "inline" | "__inline" | "__inline__");
-        let inlines = (span.start..function.name_token).filter(is_inline).map(Span::at);
-        let removed = function.kernel_marks.iter().copied().chain(inlines);
+        let may_get_local_memory = function.parameters.iter().any(|&it| {
+            self.unit[it].ty.target().is_some_and(|it| can_point_into(it.space, Space::Local))
+        });
+        // A compiler may not inline the larger function. Then `inline` alone gives it no code. And LLVM
+        // moves the address of a local variable into a `static` one, where PoCL gets it wrong.
+        let is_in_the_way = |&index: &u32| match self.token(index) {
+            "static" => may_get_local_memory,
+            word => matches!(word, "inline" | "__inline" | "__inline__"),
+        };
+        let words = (span.start..function.name_token).filter(is_in_the_way).map(Span::at);
+        let removed = function.kernel_marks.iter().copied().chain(words);
         let mut parts = Vec::from_iter(removed.map(|span| (span, String::new())));
         parts.push((Span::at(function.name_token), self.function_name(definition)));
         parts.push(self.with_parameters(function, &added));

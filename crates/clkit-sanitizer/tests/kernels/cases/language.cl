@@ -70,3 +70,13 @@ kernel void caller(global const int *in, global int *out) {
     callee(in, out);
     out[get_global_id(0)]++;
 }
+
+static int around(local const int *row, int l) { return row[(l + 15) % 16] + row[l] + row[(l + 1) % 16]; }
+
+kernel void static_helper_with_local_memory(global int *out) {
+    local int row[16];
+    int l = get_local_id(0);
+    row[l] = get_global_id(0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = around(row, l) * around(row, 15 - l) - around(row, l / 2);
+}
