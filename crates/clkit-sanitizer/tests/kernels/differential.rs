@@ -107,7 +107,7 @@ fn agrees(case: &Case, log: &str) -> bool {
     let reports = reports(log);
     let Some(bug) = case.bug else { return reports.is_empty() };
     let mut of_its_kind = reports.iter().filter(|it| it.0 == bug.id());
-    // Oclgrind reports a value that is not set where it is used, and clkit where it is read.
+    // Oclgrind follows a value that is not set through arithmetic, so it may name a later line.
     of_its_kind.any(|(id, lines)| *id == "uninitialized-read" || !lines.is_disjoint(&case.lines()))
 }
 
