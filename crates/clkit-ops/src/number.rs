@@ -39,3 +39,23 @@ numbers! {
     i64: Long, computed as ULong;
     u64: ULong, computed as ULong;
 }
+
+/// A type whose sums may have the type `S`. That is the same type, or a wider one that holds every
+/// value: a wider integer for an integer, and `f64` for `f32`.
+pub trait SumsInto<S: Number>: Number {}
+
+impl<T: Number> SumsInto<T> for T {}
+
+macro_rules! widenings {
+    ($($type:ty: $($sum:ty),*;)*) => {$($(impl SumsInto<$sum> for $type {})*)*};
+}
+
+widenings! {
+    f32: f64;
+    i8: i16, i32, i64;
+    u8: i16, u16, i32, u32, i64, u64;
+    i16: i32, i64;
+    u16: i32, u32, i64, u64;
+    i32: i64;
+    u32: i64, u64;
+}

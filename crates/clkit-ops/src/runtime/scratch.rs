@@ -6,7 +6,7 @@ use clkit::{Buffer, Pod, Queue, Result};
 
 use super::kernels::lock;
 
-/// The most bytes of scratch memory that an operation asks for, and that a context keeps.
+/// The most bytes of scratch memory that a context keeps. Only a sort asks for much more.
 pub(crate) const SCRATCH_BYTES: usize = 64 << 20;
 /// The most queues to keep a buffer for. A limit is needed because we cannot tell when a queue is
 /// dropped.

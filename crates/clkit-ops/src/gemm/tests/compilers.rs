@@ -57,6 +57,22 @@ fn record_add<T: Number>(queue: &Queue) -> Result<()> {
     Ok(())
 }
 
+fn record_scan_and_sort(queue: &Queue) -> Result<()> {
+    let context = queue.context();
+    let (x, y) = (context.buffer::<f32>(1)?, context.buffer::<f32>(1)?);
+    let (mask, counts) = (context.buffer::<u8>(1)?, context.buffer::<u64>(1)?);
+    for outcome in [
+        crate::inclusive_scan(queue, &x, &y),
+        crate::compact(queue, &x, &mask, &y, &counts),
+        crate::histogram(queue, &mask, crate::Bins::Indices, &counts),
+        crate::sort(queue, &x),
+        crate::argsort(queue, &x, &counts),
+    ] {
+        assert_eq!(outcome.unwrap_err().code(), Code::CL_BUILD_PROGRAM_FAILURE);
+    }
+    Ok(())
+}
+
 #[test]
 #[ignore = "scripts/test-compilers runs it"]
 fn a_proxy_records_the_portable_kernels() -> Result<()> {
@@ -75,6 +91,7 @@ fn a_proxy_records_the_portable_kernels() -> Result<()> {
         record_add::<u16>(&queue)?;
         record_add::<u32>(&queue)?;
         record_add::<u64>(&queue)?;
+        record_scan_and_sort(&queue)?;
     }
     Ok(())
 }
