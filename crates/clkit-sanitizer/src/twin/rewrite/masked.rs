@@ -11,11 +11,11 @@
 use std::collections::BTreeSet;
 
 use clkit_host::message;
-use clkit_lang::Span;
 use clkit_lang::flow::divergences;
 use clkit_lang::tree::{
-    BinaryOperator, Expr, ExprKind, Function, Kind, Statement, StatementKind, Type,
+    BinaryOperator, Expr, ExprKind, Function, Kind, Statement, StatementKind, Type, UnaryOperator,
 };
+use clkit_lang::{Span, with_stack};
 use rustc_hash::FxHashMap;
 
 use super::pointer::{Pointer, decayed, is_null};
@@ -124,6 +124,22 @@ fn resume(place: u32) -> String {
 pub(super) fn is_constant(expr: &Expr) -> bool {
     use ExprKind::*;
     expr.descendants().all(|it| !matches!(it.kind, Variable(_) | Call(..)))
+}
+
+/// Whether `pointer` is a variable's address plus a constant, such as `tile` or `&tile[0][1]`.
+fn is_fixed_address(pointer: &Expr) -> bool {
+    use ExprKind::*;
+    let is_fixed_lvalue = |lvalue: &Expr| match &lvalue.kind {
+        Index(array, index) => is_constant(index) && is_fixed_address(array),
+        kind => matches!(kind, Variable(_)),
+    };
+    with_stack(|| match &pointer.kind {
+        _ if matches!(pointer.ty.kind, Kind::Array(..)) => is_fixed_lvalue(pointer),
+        Unary(UnaryOperator::Address, lvalue) => is_fixed_lvalue(lvalue),
+        Cast(base) => is_fixed_address(base),
+        Binary(BinaryOperator::Add, base, offset) => is_constant(offset) && is_fixed_address(base),
+        _ => false,
+    })
 }
 
 impl Rewriter<'_> {
@@ -296,7 +312,8 @@ impl Rewriter<'_> {
 
     pub(super) fn pointer_argument(&mut self, expr: &Expr) -> Result<Pointer> {
         let (mut pointer, is_guarded) = self.in_argument(expr, Self::pointer)?;
-        if !is_guarded {
+        // On Intel's driver, a choice between null and a local variable's address gave wrong results.
+        if !is_guarded || is_fixed_address(expr) {
             return Ok(pointer);
         }
         let (mut steps, object) = (Vec::new(), self.temporary_object());

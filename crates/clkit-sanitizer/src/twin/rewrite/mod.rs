@@ -45,9 +45,7 @@ pub(super) fn rewrite(
     checks: &[Check],
 ) -> Result<(Vec<String>, Model)> {
     let mut model = Model::default();
-    if checks.contains(&Check::Barriers) {
-        masked::decide(program, reach, &mut model);
-    }
+    masked::decide(program, reach, &mut model);
     let (mut texts, mut last_number) = (Vec::new(), 0);
     for (unit_index, unit) in program.units.iter().enumerate() {
         let mut rewriter = Rewriter {

@@ -27,7 +27,9 @@ CLKIT_INLINE uint clkit_count_active(CLKIT_STATE) {
 // Returns how many work-items have come. That must be all of them, or none.
 CLKIT_INLINE uint clkit_meet(CLKIT_STATE, uint site) {
     uint count = clkit_count_active(clkit);
-    if (count && !CLKIT_IS_ACTIVE) clkit_report(clkit, CLKIT_ABSENT, site, CLKIT_NULL, count, clkit->items);
+    if (CLKIT_CHECKS_BARRIERS && count && !CLKIT_IS_ACTIVE) {
+        clkit_report(clkit, CLKIT_ABSENT, site, CLKIT_NULL, count, clkit->items);
+    }
     return count;
 }
 
