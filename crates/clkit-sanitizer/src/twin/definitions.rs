@@ -258,7 +258,10 @@ impl Steps<'_> {
                 ));
             }
             if self.may_have(runtime::STARTS_UNSET) {
-                conditions.push(format!("clkit_is_set(clkit, {site}, {part}, {is_copy})"));
+                let is_one_piece = self.memory.parts.len() == 1;
+                conditions.push(format!(
+                    "clkit_is_set(clkit, {site}, {part}, {is_copy}, {is_one_piece})"
+                ));
             }
         }
         steps.extend(action.acquires().then(|| format!("clkit_acquire(clkit, {object})")));
@@ -269,6 +272,8 @@ impl Steps<'_> {
     /// Code for a plain write. It is true.
     fn write(&self, Stored { name, size, scale, mark }: &Stored) -> String {
         let (mut steps, mut used) = (Vec::new(), 0);
+        let plain_mark = format!("CLKIT_WITHOUT_HOLES({mark})");
+        let mark = if self.memory.parts.len() == 1 { mark } else { &plain_mark };
         for (part, bytes) in self.parts().zip(self.memory.parts.iter().map(|it| it.size)) {
             if self.may_have(runtime::STARTS_UNSET) {
                 steps.push(format!("clkit_set({part}, {mark})"));
@@ -279,7 +284,9 @@ impl Steps<'_> {
             if self.may_have(runtime::HAS_SHADOW) {
                 let (site, rest) = (&self.site, size.saturating_sub(used));
                 let value = format!("(private const uchar *)&{name} + {used}, {rest}, {scale}");
-                steps.push(format!("clkit_shadow_write(clkit, {site}, {part}, {value}, {mark})"));
+                steps.push(format!(
+                    "clkit_shadow_write(clkit, {site}, {part}, {value}, {plain_mark})"
+                ));
             }
             used += bytes;
         }

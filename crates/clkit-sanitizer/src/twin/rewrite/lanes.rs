@@ -1,4 +1,4 @@
-//! Finds a private vector that is used whole, although only some of its components are set.
+//! Finds a private or local vector that is used whole, although only some of its components are set.
 //!
 //! Most reads pass if any component is set, because the others may never be used. That cannot be so if
 //! the vector goes to global memory, or to a function such as `dot`.
@@ -7,6 +7,7 @@ use clkit_lang::tree::{BinaryOperator, Expr, ExprKind, Kind, Space};
 
 use super::place::{Components, Lanes, Place, Root};
 use super::{Result, Rewriter};
+use crate::Check;
 use crate::twin::model::Action;
 
 /// Whether the result of a built-in function depends on every component of its arguments.
@@ -33,14 +34,13 @@ impl Rewriter<'_> {
     /// Code for the value of `place`, which has passed its other checks. It reports a component that
     /// is required and not set. The components that are set keep their values.
     pub(super) fn with_lanes_checked(&mut self, place: &Place, expr: &Expr) -> Result<String> {
-        let (&Root::Variable(variable, span), Kind::Vector(_, width)) =
-            (&place.root, &expr.ty.kind)
-        else {
-            return Ok(place.text.clone());
-        };
+        let Kind::Vector(_, width) = &expr.ty.kind else { return Ok(place.text.clone()) };
         let is_required = self.function.whole_reads.contains(&expr.span)
-            && self.unit[variable].ty.space == Space::Private
-            && self.is_followed(variable);
+            && self.checks.contains(&Check::Uninit)
+            && match place.root {
+                Root::Variable(variable, _) => self.is_followed(variable),
+                Root::Pointer { .. } => expr.ty.space == Space::Local,
+            };
         let (vector, ty, lanes) = match &place.components {
             None if is_required => (&place.text, &expr.ty, Vec::from_iter(0..*width)),
             Some(Components { vector, ty, lanes: Lanes::Fixed(lanes) }) if is_required => {
@@ -53,12 +53,8 @@ impl Rewriter<'_> {
         let mut reads = Vec::new();
         for lane in lanes.into_iter().filter(exists) {
             let (vector, lanes) = (vector.clone(), Lanes::Fixed(vec![lane]));
-            let mut part = Place::new(
-                Vec::new(),
-                String::new(),
-                Root::Variable(variable, span),
-                place.alignment,
-            );
+            let mut part =
+                Place::new(Vec::new(), String::new(), place.root.clone(), place.alignment);
             part.components = Some(Components { vector, ty: ty.clone(), lanes });
             let checks = self.check_place(&part, ty, expr.span, Action::Read, None)?;
             reads.push(self.may_read(&checks));

@@ -24,6 +24,7 @@ pub(super) struct Place {
 }
 
 /// What an lvalue is a part of.
+#[derive(Clone)]
 pub(super) enum Root {
     Variable(VariableId, Span),
     /// The target of a pointer.

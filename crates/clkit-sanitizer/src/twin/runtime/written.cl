@@ -5,7 +5,16 @@
 // has the read that copied the value from unwritten memory. It becomes a finding when a copy is used.
 //
 // A read has the largest mark of its cells. So it passes if only some were written, since a struct's
-// padding and a vector's unused components never are.
+// padding and a vector's unused components never are. A copy between private variables keeps such
+// holes: above its mark, it has one bit for each sixteenth of the value that is not set.
+
+#define CLKIT_HOLES_SHIFT 8
+#define CLKIT_WITHOUT_HOLES(mark) ((mark) & ((1 << CLKIT_HOLES_SHIFT) - 1))
+
+// The bits of the sixteenths that one of `count` cells touches.
+CLKIT_INLINE uint clkit_sixteenths(uint cell, uint count) {
+    return ((1u << (16 * (cell + 1) + count - 1) / count) - (1u << 16 * cell / count)) << CLKIT_HOLES_SHIFT;
+}
 
 CLKIT_INLINE uint clkit_cell_shift(clkit_object object) {
     return object.flags & CLKIT_CELL_SHIFT;
@@ -35,7 +44,10 @@ CLKIT_INLINE uint clkit_take_mark(CLKIT_STATE) {
 }
 
 CLKIT_INLINE void clkit_fill(private uchar *marks, uint count, uint mark) {
-    for (uint cell = 0; cell < count; cell++) marks[cell] = mark;
+    for (uint cell = 0; cell < count; cell++) {
+        bool is_hole = mark >> CLKIT_HOLES_SHIFT && !(~mark & clkit_sixteenths(cell, count));
+        marks[cell] = is_hole ? CLKIT_UNSET : CLKIT_WITHOUT_HOLES(mark);
+    }
 }
 
 CLKIT_INLINE void clkit_set(clkit_object object, ulong address, uint size, uint mark) {
@@ -46,10 +58,15 @@ CLKIT_INLINE void clkit_set(clkit_object object, ulong address, uint size, uint 
 
 // The caller uses 0 in place of a variable that is not set. A compiler may delete code that reads one.
 CLKIT_INLINE bool clkit_is_set(CLKIT_STATE, uint site, clkit_object object, ulong address, uint size,
-                               bool is_copy) {
+                               bool is_copy, bool is_one_piece) {
     if (!(object.flags & CLKIT_STARTS_UNSET)) return true;
     uint shift = clkit_cell_shift(object), first = (uint)(address - object.base) >> shift, mark = CLKIT_UNSET;
-    for (uint cell = 0; cell < size >> shift; cell++) mark = max(mark, (uint)object.set[first + cell]);
+    uint count = size >> shift, holes = clkit_sixteenths(0, 1);
+    for (uint cell = 0; cell < count; cell++) {
+        mark = max(mark, (uint)object.set[first + cell]);
+        if (object.set[first + cell] != CLKIT_UNSET) holes &= ~clkit_sixteenths(cell, count);
+    }
+    if (is_copy && is_one_piece && mark == CLKIT_SET) clkit->copied_mark |= holes;
     clkit_check_mark(clkit, site, object, address, mark, is_copy);
     return mark != CLKIT_UNSET;
 }

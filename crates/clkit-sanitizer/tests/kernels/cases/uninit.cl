@@ -76,3 +76,22 @@ kernel void copied_and_used(global int *out, global int *fresh, local int *scrat
     int4 loaded = vload4(l & 3, scratch); // uninitialized-read: `scratch[
     out[i] += pair.y + loaded.x;
 }
+
+kernel void partly_set(global float4 *out, local float4 *scratch) {
+    local float4 tile[2];
+    float4 v, u;
+    Padded padded;
+    if (get_global_id(0) != 0) return;
+    v.xz = 1;
+    padded.tag = 1;
+    tile[1].x = scratch[1].x = 1;
+    float4 w = v;
+    Padded copy = padded;
+    u = w;
+    out[0].xyz = (float3)(u.x, u.z, copy.tag);
+    out[1] = w; // uninitialized-read: a component of `w`
+    out[2].x = u.y; // uninitialized-read: a component of `u`
+    out[3].x = copy.value; // uninitialized-read: `copy`
+    out[4] = tile[1]; // uninitialized-read: a component of `tile[1]`
+    out[5] = scratch[1]; // uninitialized-read: a component of `scratch[1]`
+}
