@@ -17,7 +17,7 @@ const TRANSACTION_BYTES: usize = 128;
 /// How many work-items take different rows of a column.
 const COLUMN_LANES: usize = 32;
 /// How many work-items keep the memory of a GPU's compute unit busy.
-const ITEMS_PER_UNIT: usize = 2048;
+const ITEMS_PER_UNIT: usize = 1024;
 /// With this many parts for each core, the cores that finish first wait only a short time.
 const PARTS_PER_CORE: usize = 4;
 /// A smaller part is not worth waking another core.

@@ -13,8 +13,9 @@ void turn_tiles(ulong lines, ulong length,
                 global ELEMENT *restrict to, ulong to_offset, ulong to_stride) {
     // The padding spreads a column of the tile over the banks.
     local ELEMENT tile[SIDE][SIDE + 1];
-    uint across = (length + SIDE - 1) / SIDE, group = get_group_id(0);
-    ulong top = (ulong)(group / across) * SIDE, left = (ulong)(group % across) * SIDE;
+    // Neighbouring work-groups write neighbouring tiles, which is faster than reading such tiles.
+    uint down = (lines + SIDE - 1) / SIDE, group = get_group_id(0);
+    ulong top = (ulong)(group % down) * SIDE, left = (ulong)(group / down) * SIDE;
     int height = min(lines - top, (ulong)SIDE), width = min(length - left, (ulong)SIDE);
     int x = get_local_id(0) % SIDE, y = get_local_id(0) / SIDE;
     const int hop = ITEMS / SIDE;
