@@ -19,6 +19,14 @@ pub(super) enum Workload {
     Launch,
     Transfer(TransferKind),
     Gemm(GemmType),
+    Operation(Operation),
+}
+
+/// A function of `clkit_ops`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Operation {
+    Gemv,
+    Transpose,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,10 +72,11 @@ pub(super) enum Group {
     Launch,
     Transfer,
     Gemm,
+    Operations,
 }
 
-static BENCHMARKS: [Benchmark; 20] = {
-    use Workload::*;
+static BENCHMARKS: [Benchmark; 22] = {
+    use Workload::{Add, Compute, Gemm, Launch, Memory, Transfer};
     const fn row(name: &'static str, workload: Workload, description: Template) -> Benchmark {
         Benchmark { name, workload, description }
     }
@@ -140,13 +149,25 @@ static BENCHMARKS: [Benchmark; 20] = {
             Gemm(GemmType::SplitF32),
             template!("Matrix multiply of floats, split for tensor cores"),
         ),
+        row(
+            "gemv",
+            Workload::Operation(Operation::Gemv),
+            template!("Multiplies a matrix of floats by a vector; the matrix counts"),
+        ),
+        row(
+            "transpose",
+            Workload::Operation(Operation::Transpose),
+            template!("Transposes a matrix of floats; reads and writes both count"),
+        ),
     ]
 };
 
-/// The benchmarks that are in `names`, or whose group is. An empty list selects all of them.
+/// The benchmarks that are in `names`, or whose group is. An empty list selects all but the
+/// operations, because building their kernels would make the usual run much longer.
 pub(super) fn selected(names: &[String]) -> impl Iterator<Item = &'static Benchmark> {
     BENCHMARKS.iter().filter(move |it| {
-        names.is_empty() || names.iter().any(|name| name == it.name || name == it.group().name())
+        names.is_empty() && it.group() != Group::Operations
+            || names.iter().any(|name| name == it.name || name == it.group().name())
     })
 }
 
@@ -155,7 +176,13 @@ pub fn names_with_descriptions() -> impl Iterator<Item = (&'static str, Message)
     Group::ALL.into_iter().flat_map(|group| {
         let members = BENCHMARKS.iter().filter(move |it| it.group() == group);
         let members = members.map(|it| (it.name, it.description.to_message()));
-        [(group.name(), message!("A group, with these benchmarks:"))].into_iter().chain(members)
+        let heading = match group {
+            Group::Operations => {
+                message!("A group that runs only on request, with these benchmarks:")
+            }
+            _ => message!("A group, with these benchmarks:"),
+        };
+        [(group.name(), heading)].into_iter().chain(members)
     })
 }
 
@@ -167,6 +194,7 @@ impl Benchmark {
             Workload::Launch => Group::Launch,
             Workload::Transfer(_) => Group::Transfer,
             Workload::Gemm(_) => Group::Gemm,
+            Workload::Operation(_) => Group::Operations,
         }
     }
 
@@ -175,6 +203,7 @@ impl Benchmark {
             Workload::Memory(_) | Workload::Add | Workload::Transfer(_) => "GB/s",
             Workload::Compute(NumberType::I32 | NumberType::I24) => "GOP/s",
             Workload::Compute(_) | Workload::Gemm(_) => "GFLOP/s",
+            Workload::Operation(_) => "GB/s",
             Workload::Launch => "us",
         }
     }
@@ -196,8 +225,8 @@ impl GemmType {
 }
 
 impl Group {
-    pub(super) const ALL: [Self; 5] =
-        [Self::Memory, Self::Compute, Self::Launch, Self::Transfer, Self::Gemm];
+    pub(super) const ALL: [Self; 6] =
+        [Self::Memory, Self::Compute, Self::Launch, Self::Transfer, Self::Gemm, Self::Operations];
 
     /// The name that selects this group on the command line.
     fn name(self) -> &'static str {
@@ -207,6 +236,7 @@ impl Group {
             Self::Launch => "launch",
             Self::Transfer => "transfer",
             Self::Gemm => "gemm",
+            Self::Operations => "operations",
         }
     }
 
@@ -218,6 +248,7 @@ impl Group {
             Self::Launch => message!("Launches"),
             Self::Transfer => message!("Transfers"),
             Self::Gemm => message!("Matrix multiply"),
+            Self::Operations => message!("Operations"),
         }
     }
 }

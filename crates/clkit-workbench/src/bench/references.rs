@@ -36,7 +36,7 @@ fn reference(
         result_of(Workload::Transfer(TransferKind::PinnedDownload)),
     );
     let (name, value) = match result.benchmark.workload {
-        Workload::Add => as_source(bandwidth(all)?),
+        Workload::Add | Workload::Operation(_) => as_source(bandwidth(all)?),
         Workload::Compute(number) => (ReferenceSource::RatedPeak, rated_peak(facts, number)?),
         Workload::Transfer(TransferKind::Upload) => upload?,
         Workload::Transfer(TransferKind::Download) => download?,

@@ -4,7 +4,7 @@ use clkit_host::message::{Message, ToMessage};
 use clkit_host::{counted, message};
 use serde::Serialize;
 
-use super::benchmarks::{Group, Workload};
+use super::benchmarks::{Group, Operation, Workload};
 use super::measure::Measurement;
 use super::number_format::{format_bytes, format_value};
 use super::report::{
@@ -128,7 +128,9 @@ fn size(workload: Workload, size: usize) -> Message {
         Workload::Add => counted!(size, "{count} float", "{count} floats"),
         Workload::Compute(_) => message!("{count} steps", count = size),
         Workload::Launch => counted!(size, "{count} item", "{count} items"),
-        Workload::Gemm(_) => Message::verbatim(format!("n = {size}")),
+        Workload::Gemm(_) | Workload::Operation(Operation::Gemv | Operation::Transpose) => {
+            Message::verbatim(format!("n = {size}"))
+        }
     }
 }
 

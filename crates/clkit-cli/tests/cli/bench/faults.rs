@@ -27,6 +27,8 @@ fn a_launch_that_is_one_group_short_scores_nothing() {
         ("add", "add --size 1000000"),
         ("count", "launch-latency"),
         ("multiply", "gemm-f32 --size 100"),
+        ("multiply", "gemv --size 1000"),
+        ("copy_patches", "transpose --size 1000"),
     ] {
         assert_all_wrong(bench(&machine, arguments).env("KERNEL", kernel), 1);
     }

@@ -73,6 +73,16 @@ fn every_benchmark_scores_or_says_why_not() {
 }
 
 #[test]
+fn gemv_and_transpose_score_on_request() {
+    // The matrix is longer than the period of its data, and is not made of whole tiles.
+    let run = json(&mut bench(&pocl(), "gemv transpose --size 203"), 0);
+    assert_eq!(column(&run["results"], "status"), ["ok"; 2]);
+    assert_eq!(column(&run["results"], "size"), [203; 2]);
+    let run = json(&mut bench(&pocl(), "gemv transpose --size 18446744073709551615"), 2);
+    assert_eq!(column(&run["results"], "status"), ["skipped"; 2]);
+}
+
+#[test]
 fn what_a_device_lacks_is_skipped_with_the_reason() {
     let machine = Machine::with(Vendors::empty().with("rusticl", RUSTICL));
     let mut command = bench(&machine, "memory-read compute-f32 compute-f64 gemm-f64 --size 32");

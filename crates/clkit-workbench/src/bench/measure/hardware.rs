@@ -91,6 +91,12 @@ impl Hardware {
         })
     }
 
+    /// The side of a square matrix of floats. Two such matrices fit in the size of a memory
+    /// benchmark.
+    pub(super) fn memory_matrix_rows(&self) -> usize {
+        1 << (self.memory_benchmark_bytes() / 8).isqrt().max(1).ilog2()
+    }
+
     /// The size of one transfer. A two-way transfer needs four times this much, because a device
     /// may count pinned memory as its own.
     pub(super) fn transfer_bytes(&self) -> usize {

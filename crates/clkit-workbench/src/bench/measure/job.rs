@@ -13,8 +13,8 @@ use super::context::BenchContext;
 use super::hardware::DeviceFacts;
 use super::outcome::{NotMeasured, Outcome};
 use super::step::Step;
-use super::{arithmetic, gemm, latency, memory, transfer};
-use crate::bench::benchmarks::{Benchmark, Workload, selected};
+use super::{arithmetic, gemm, gemv, latency, memory, transfer, transpose};
+use crate::bench::benchmarks::{Benchmark, Operation, Workload, selected};
 
 /// Runs benchmarks on one device, and sends each outcome as a checkpoint.
 #[derive(Debug, Serialize, Deserialize)]
@@ -72,6 +72,8 @@ fn measure(bench: &BenchContext, workload: Workload) -> Outcome {
         Workload::Launch => latency::measure(bench),
         Workload::Transfer(kind) => transfer::measure(bench, kind),
         Workload::Gemm(gemm_type) => gemm::measure(bench, gemm_type),
+        Workload::Operation(Operation::Gemv) => gemv::measure(bench),
+        Workload::Operation(Operation::Transpose) => transpose::measure(bench),
     }
 }
 

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod context;
 mod gemm;
+mod gemv;
 mod hardware;
 mod job;
 mod latency;
@@ -10,10 +11,12 @@ mod memory;
 mod outcome;
 mod pageable;
 mod pattern;
+mod row_sums;
 mod statistics;
 mod step;
 mod timing;
 mod transfer;
+mod transpose;
 
 pub(super) use hardware::DeviceFacts;
 pub use job::MeasureJob;
