@@ -27,6 +27,8 @@ pub(super) enum Workload {
 pub(super) enum Operation {
     Gemv,
     Transpose,
+    Scan,
+    Sort,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +77,7 @@ pub(super) enum Group {
     Operations,
 }
 
-static BENCHMARKS: [Benchmark; 22] = {
+static BENCHMARKS: [Benchmark; 24] = {
     use Workload::{Add, Compute, Gemm, Launch, Memory, Transfer};
     const fn row(name: &'static str, workload: Workload, description: Template) -> Benchmark {
         Benchmark { name, workload, description }
@@ -159,6 +161,12 @@ static BENCHMARKS: [Benchmark; 22] = {
             Workload::Operation(Operation::Transpose),
             template!("Transposes a matrix of floats; reads and writes both count"),
         ),
+        row(
+            "scan",
+            Workload::Operation(Operation::Scan),
+            template!("Running sums of floats; the values and the sums both count"),
+        ),
+        row("sort", Workload::Operation(Operation::Sort), template!("Sorts random 32-bit keys")),
     ]
 };
 
@@ -203,6 +211,7 @@ impl Benchmark {
             Workload::Memory(_) | Workload::Add | Workload::Transfer(_) => "GB/s",
             Workload::Compute(NumberType::I32 | NumberType::I24) => "GOP/s",
             Workload::Compute(_) | Workload::Gemm(_) => "GFLOP/s",
+            Workload::Operation(Operation::Sort) => "Mkeys/s",
             Workload::Operation(_) => "GB/s",
             Workload::Launch => "us",
         }

@@ -1,6 +1,6 @@
 //! Finds the value that each result is compared with. A result with no known limit gets none.
 
-use super::benchmarks::{GemmType, NumberType, TransferKind, Workload};
+use super::benchmarks::{GemmType, NumberType, Operation, TransferKind, Workload};
 use super::measure::DeviceFacts;
 use super::report::{BenchmarkResult, Reference, ReferenceSource};
 
@@ -36,6 +36,7 @@ fn reference(
         result_of(Workload::Transfer(TransferKind::PinnedDownload)),
     );
     let (name, value) = match result.benchmark.workload {
+        Workload::Operation(Operation::Sort) => return None,
         Workload::Add | Workload::Operation(_) => as_source(bandwidth(all)?),
         Workload::Compute(number) => (ReferenceSource::RatedPeak, rated_peak(facts, number)?),
         Workload::Transfer(TransferKind::Upload) => upload?,

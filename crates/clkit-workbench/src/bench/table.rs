@@ -46,13 +46,20 @@ pub(super) struct Cells {
 pub(super) fn sections(report: &BenchReport) -> Vec<Section<'_>> {
     let section = |group: Group| {
         let results = report.results.iter().filter(|it| it.benchmark.group() == group);
-        let largest = results.clone().filter_map(BenchmarkResult::value).fold(0.0, f64::max);
-        let rows = results.map(|result| Row {
+        let largest = |result: &BenchmarkResult| {
+            let is_sort = |it: &BenchmarkResult| {
+                it.benchmark.workload == Workload::Operation(Operation::Sort)
+            };
+            // Keys a second cannot be compared with bytes a second.
+            let comparable = results.clone().filter(|it| is_sort(it) == is_sort(result));
+            comparable.filter_map(BenchmarkResult::value).fold(0.0, f64::max)
+        };
+        let rows = results.clone().map(|result| Row {
             result,
             description: result.benchmark.description.to_message().localized(),
             problem: problem(&result.status).map(|it| it.localized()),
             cells: match &result.status {
-                Status::Ok(measurement) => Some(Cells::new(result, measurement, largest)),
+                Status::Ok(measurement) => Some(Cells::new(result, measurement, largest(result))),
                 _ => None,
             },
         });
@@ -122,10 +129,15 @@ fn change(workload: Workload, now: &Measurement, saved: &Comparison) -> Message 
 fn size(workload: Workload, size: usize) -> Message {
     match workload {
         Workload::Memory(_) | Workload::Transfer(_) => Message::verbatim(format_bytes(size)),
-        Workload::Add if size >= 1 << 16 && size.is_power_of_two() => {
+        Workload::Add | Workload::Operation(Operation::Scan)
+            if size >= 1 << 16 && size.is_power_of_two() =>
+        {
             message!("2^{exponent} floats", exponent = size.ilog2())
         }
-        Workload::Add => counted!(size, "{count} float", "{count} floats"),
+        Workload::Add | Workload::Operation(Operation::Scan) => {
+            counted!(size, "{count} float", "{count} floats")
+        }
+        Workload::Operation(Operation::Sort) => counted!(size, "{count} key", "{count} keys"),
         Workload::Compute(_) => message!("{count} steps", count = size),
         Workload::Launch => counted!(size, "{count} item", "{count} items"),
         Workload::Gemm(_) | Workload::Operation(Operation::Gemv | Operation::Transpose) => {

@@ -26,6 +26,8 @@ fn a_launch_that_is_one_group_short_scores_nothing() {
         ("copy", "memory-copy --size 1000000"),
         ("add", "add --size 1000000"),
         ("count", "launch-latency"),
+        ("scan_tiles", "scan --size 100000"),
+        ("scatter", "sort --size 100000"),
         ("multiply", "gemm-f32 --size 100"),
         ("multiply", "gemv --size 1000"),
         ("copy_patches", "transpose --size 1000"),

@@ -83,6 +83,15 @@ fn gemv_and_transpose_score_on_request() {
 }
 
 #[test]
+fn scan_and_sort_score_on_request() {
+    let run = json(&mut bench(&pocl(), "scan sort --size 50000"), 0);
+    assert_eq!(column(&run["results"], "status"), ["ok"; 2]);
+    assert_eq!(column(&run["results"], "unit"), ["GB/s", "Mkeys/s"]);
+    let run = json(&mut bench(&pocl(), "scan sort --size 18446744073709551615"), 2);
+    assert_eq!(column(&run["results"], "status"), ["skipped"; 2]);
+}
+
+#[test]
 fn what_a_device_lacks_is_skipped_with_the_reason() {
     let machine = Machine::with(Vendors::empty().with("rusticl", RUSTICL));
     let mut command = bench(&machine, "memory-read compute-f32 compute-f64 gemm-f64 --size 32");

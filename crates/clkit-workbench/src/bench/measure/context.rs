@@ -10,12 +10,16 @@ use super::hardware::{DeviceClass, Hardware};
 use super::outcome::NotMeasured;
 use super::pattern::{self, Pattern, Weights};
 
-const SOURCE: &str =
-    concat!(include_str!("lanes.cl"), include_str!("support.cl"), include_str!("memory.cl"));
+const SOURCE: &str = concat!(
+    include_str!("lanes.cl"),
+    include_str!("support.cl"),
+    include_str!("memory.cl"),
+    include_str!("sort.cl")
+);
 /// The kernels use 32-bit indices, and an index may pass the end by one work-group's share.
 const MAX_BUFFER_BYTES: u64 = 4 << 31;
 /// How many words one work-item fills or adds up.
-const WORDS_PER_ITEM: usize = 4096;
+pub(super) const WORDS_PER_ITEM: usize = 4096;
 /// How many vectors a work-item of a `read_*` kernel loads in one round.
 pub(super) const FETCHES: usize = 16;
 
@@ -52,8 +56,8 @@ impl BenchContext {
         self.queue.context()
     }
 
-    /// A kernel from `memory.cl` or `support.cl`. Both files form one program, because each build
-    /// has a fixed cost.
+    /// A kernel from `memory.cl`, `sort.cl` or `support.cl`. They form one program, because each
+    /// build has a fixed cost.
     pub(super) fn kernel(&self, name: &str) -> Result<Kernel> {
         struct Common(Program);
         let common = self.context().cached(|| {
@@ -137,8 +141,8 @@ impl BenchContext {
         Ok(self.queue.read(&parts)?.into_iter().fold(0, u64::wrapping_add))
     }
 
-    /// The global and local size of `fill` or `total`, for a buffer of this many words.
-    fn launch_shape(&self, kernel: &Kernel, words: usize) -> Result<(usize, usize)> {
+    /// The global and local size of a kernel that uses `FOR_SHARE`, for this many words.
+    pub(super) fn launch_shape(&self, kernel: &Kernel, words: usize) -> Result<(usize, usize)> {
         let group = self.group_size(kernel)?;
         Ok((words.div_ceil(WORDS_PER_ITEM).next_multiple_of(group), group))
     }

@@ -97,6 +97,11 @@ impl Hardware {
         1 << (self.memory_benchmark_bytes() / 8).isqrt().max(1).ilog2()
     }
 
+    /// A sort makes many passes over its keys, so it gets fewer than a memory benchmark would.
+    pub(super) fn sort_keys(&self) -> usize {
+        self.memory_benchmark_bytes() / if self.is_gpu() { 64 } else { 128 }
+    }
+
     /// The size of one transfer. A two-way transfer needs four times this much, because a device
     /// may count pinned memory as its own.
     pub(super) fn transfer_bytes(&self) -> usize {

@@ -12,6 +12,8 @@ mod outcome;
 mod pageable;
 mod pattern;
 mod row_sums;
+mod scan;
+mod sort;
 mod statistics;
 mod step;
 mod timing;

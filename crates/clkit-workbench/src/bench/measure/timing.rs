@@ -43,11 +43,36 @@ impl Effort {
             batch = batch_for(seconds_per_call(batch, queue, &mut work)?) as u32;
             samples.clear();
         }
+        self.add_samples(samples, || seconds_per_call(batch, queue, &mut work))
+    }
+
+    /// Like [`seconds`](Self::seconds), for work that uses up its input. Each sample is one call.
+    /// Before it, `prepare` runs untimed.
+    pub(super) fn seconds_after(
+        self,
+        queue: &Queue,
+        mut prepare: impl FnMut() -> Result<()>,
+        mut work: impl FnMut() -> Result<()>,
+    ) -> Result<Vec<f64>> {
+        let mut sample = || {
+            prepare()?;
+            queue.finish()?;
+            seconds_per_call(1, queue, &mut work)
+        };
+        sample()?;
+        self.add_samples(Vec::new(), sample)
+    }
+
+    fn add_samples(
+        self,
+        mut samples: Vec<f64>,
+        mut sample: impl FnMut() -> Result<f64>,
+    ) -> Result<Vec<f64>> {
         let clock = Instant::now();
         while samples.len() < MIN_SAMPLES
             || (samples.len() < self.max_samples && clock.elapsed() < SAMPLING_TIME_LIMIT)
         {
-            samples.push(seconds_per_call(batch, queue, &mut work)?);
+            samples.push(sample()?);
         }
         Ok(samples)
     }
