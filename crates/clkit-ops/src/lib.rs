@@ -1,4 +1,12 @@
-//! Tuned OpenCL kernels behind safe functions: [`add()`] and [`gemm()`].
+//! Tuned OpenCL kernels behind safe functions.
+//!
+//! | Work | Functions |
+//! |---|---|
+//! | Element by element | [`add()`], [`map()`], [`map_matrix`] |
+//! | Reductions | [`sum`], [`dot`], [`norm`], [`min`], [`max`], [`argmin`], [`argmax`] |
+//! | Running sums and counts | [`inclusive_scan`], [`exclusive_scan`], [`compact()`], [`histogram()`] |
+//! | Sorting | [`sort()`], [`sort_pairs`], [`argsort`] |
+//! | Matrices | [`gemm()`], [`gemm_batched`], [`gemv()`], [`transpose()`] |
 //!
 //! Each function builds its kernels on first use, and keeps them with the context. Like a launch,
 //! it returns without waiting for the device.
@@ -10,10 +18,14 @@ mod factor;
 mod gemm;
 mod gemv;
 mod histogram;
+mod map;
 mod matrix;
 #[cfg(all(test, target_os = "linux"))]
 mod matrix_tests;
 mod number;
+#[cfg(all(test, target_os = "linux"))]
+mod number_tests;
+mod reduce;
 mod runtime;
 mod scan;
 mod sort;
@@ -29,8 +41,14 @@ pub use gemm::{Gemm, GemmPath, GemmReport, Precision, Tuning, gemm, gemm_batched
 pub use gemv::gemv;
 pub use half;
 pub use histogram::{Bins, histogram};
+pub use map::{Input, map, map_matrix};
 pub use matrix::Matrix;
 pub use number::{Number, SumsInto};
+pub use reduce::to_host::{
+    argmax_to_host, argmin_to_host, dot_to_host, max_to_host, min_to_host, norm_to_host,
+    sum_to_host,
+};
+pub use reduce::{Lanes, Real, Summand, argmax, argmin, dot, max, min, norm, sum};
 pub use scan::{exclusive_scan, inclusive_scan};
 pub use sort::order::{SortIndex, SortKey};
 pub use sort::{Sorter, argsort, sort, sort_pairs};

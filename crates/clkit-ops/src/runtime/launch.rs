@@ -18,6 +18,13 @@ pub(crate) fn group_size(queue: &Queue, kernel: &Kernel, wanted: usize) -> Resul
     Ok(1 << wanted.min(allowed).min(Hardware::of_queue(queue)?.group_size).max(1).ilog2())
 }
 
+/// Cuts `groups` work-groups of `group` work-items into launches that every device can count. Gives
+/// the number of each launch's first work-group, and its work-items.
+pub(crate) fn launches(groups: usize, group: usize) -> impl Iterator<Item = (u64, usize)> {
+    let most = (1 << 30) / group;
+    (0..groups).step_by(most).map(move |first| (first as u64, most.min(groups - first) * group))
+}
+
 /// A run of elements, cut into `count` parts of `len` elements. The last part may be shorter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Parts {

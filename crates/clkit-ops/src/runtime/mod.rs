@@ -7,9 +7,8 @@ pub(crate) mod element;
 mod footprint;
 pub(crate) mod hardware;
 pub(crate) mod kernels;
-#[allow(dead_code, reason = "not every helper has an operation that uses it yet")]
 pub(crate) mod launch;
-#[allow(dead_code, reason = "not every check has an operation that uses it yet")]
 pub(crate) mod operands;
 pub(crate) mod program;
 pub(crate) mod scratch;
+pub(crate) mod wide;

@@ -73,6 +73,21 @@ fn record_scan_and_sort(queue: &Queue) -> Result<()> {
     Ok(())
 }
 
+fn record_map_and_reductions(queue: &Queue) -> Result<()> {
+    let context = queue.context();
+    let (x, y) = (context.buffer::<f32>(16)?, context.buffer::<f32>(4)?);
+    let (one, index) = (context.buffer::<f32>(1)?, context.buffer::<u64>(1)?);
+    for outcome in [
+        crate::map(queue, "x > 0 ? (int)x / 3 : exp(x)", &[crate::Input::vector("x", &x)], &x),
+        crate::sum(queue, crate::Lanes::along(&x, &[4, 4], 0), &y),
+        crate::norm(queue, &x, &one),
+        crate::argmax(queue, &x, &index),
+    ] {
+        assert_eq!(outcome.unwrap_err().code(), Code::CL_BUILD_PROGRAM_FAILURE);
+    }
+    Ok(())
+}
+
 #[test]
 #[ignore = "scripts/test-compilers runs it"]
 fn a_proxy_records_the_portable_kernels() -> Result<()> {
@@ -91,6 +106,7 @@ fn a_proxy_records_the_portable_kernels() -> Result<()> {
         record_add::<u16>(&queue)?;
         record_add::<u32>(&queue)?;
         record_add::<u64>(&queue)?;
+        record_map_and_reductions(&queue)?;
         record_scan_and_sort(&queue)?;
     }
     Ok(())

@@ -38,6 +38,16 @@ impl Scalar {
         self.to_spec().size()
     }
 
+    /// Whether this is a floating-point type.
+    pub const fn is_float(self) -> bool {
+        self.to_spec().is_float()
+    }
+
+    /// Whether this is an unsigned integer type.
+    pub const fn is_unsigned(self) -> bool {
+        self.to_spec().is_unsigned()
+    }
+
     const fn to_spec(self) -> spec::Scalar {
         match self {
             Self::Char => spec::Scalar::Char,

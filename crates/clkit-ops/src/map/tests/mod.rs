@@ -1,0 +1,3 @@
+mod layouts;
+mod meaning;
+mod mistakes;

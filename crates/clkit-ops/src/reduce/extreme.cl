@@ -1,0 +1,44 @@
+// The element that BEATS all others, or its index if FINDS_INDEX. A NaN beats every number, and of
+// equal elements the first one wins. PADDING comes from the host: it is the value that beats none.
+
+#if FINDS_INDEX
+#define FIELDS(FIELD) FIELD(ELEMENT, value, 0, PADDING) FIELD(ulong, index, 1, ULONG_MAX)
+#else
+#define FIELDS(FIELD) FIELD(ELEMENT, value, 0, PADDING)
+#endif
+
+#if IS_FLOAT
+#define IS_NAN(x) isnan(x)
+#else
+#define IS_NAN(x) ((x) != (x))
+#endif
+
+// rusticl keeps a struct that has padding in memory, and then takes many seconds to compile.
+typedef struct __attribute__((packed, aligned(sizeof(WIDE(ELEMENT))))) { FIELDS(DECLARE) } State;
+
+INLINE State term(WIDE(ELEMENT) x, WIDE(ELEMENT) y, WIDE(ulong) index) {
+    State state;
+    state.value = x;
+#if FINDS_INDEX
+    state.index = index;
+#endif
+    return state;
+}
+
+// MASK is the signed integer with the size of ELEMENT.
+INLINE State merge(State a, State b) {
+    WIDE(MASK) b_wins = (b.value BEATS a.value) | IS_NAN(b.value);
+#if FINDS_INDEX
+    WIDE(MASK) a_loses = ~((a.value BEATS b.value) | IS_NAN(a.value));
+    b_wins = (b_wins & a_loses) | ((b_wins | a_loses) & CONVERT(MASK, b.index < a.index));
+    a.index = CHOOSE(ulong, long, b_wins, b.index, a.index);
+#endif
+    a.value = CHOOSE(ELEMENT, MASK, b_wins, b.value, a.value);
+    return a;
+}
+
+#if FINDS_INDEX
+INLINE WIDE(RESULT) finish(State state) { return state.index; }
+#else
+INLINE WIDE(RESULT) finish(State state) { return state.value; }
+#endif

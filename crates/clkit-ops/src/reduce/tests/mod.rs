@@ -1,0 +1,2 @@
+mod floats;
+mod shapes;
