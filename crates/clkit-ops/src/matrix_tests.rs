@@ -1,7 +1,8 @@
 //! What the tests of `gemm`, `gemv` and `transpose` share.
 
-use clkit::{Queue, Result};
+use clkit::{Buffer, Context, Queue, Result};
 use clkit_testing::on_each_driver;
+use half::bf16;
 
 use crate::Matrix;
 use crate::runtime::element::Format;
@@ -46,6 +47,20 @@ pub(crate) fn epsilon(format: Format) -> f64 {
         Format::F16 => 0.5f64.powi(11),
         Format::Bf16 => 0.5f64.powi(8),
     }
+}
+
+/// Zeros that cost a CPU device neither time nor memory until they are used.
+pub(crate) fn lazy_zeros(context: &Context, len: usize) -> Result<Buffer<bf16>> {
+    const PAGE: usize = 4096;
+    struct Pages(Vec<u16>);
+
+    impl AsMut<[bf16]> for Pages {
+        fn as_mut(&mut self) -> &mut [bf16] {
+            let start = self.0.as_ptr().align_offset(PAGE);
+            clkit::bytemuck::cast_slice_mut(&mut self.0[start..])
+        }
+    }
+    context.buffer_builder().wrap(Pages(vec![0; len + PAGE]))
 }
 
 /// Oclgrind interprets kernels. So it builds them quickly, but needs small cases.

@@ -80,7 +80,8 @@ kernel void multiply_columns(PRODUCT_PARAMETERS) {
     for (int row = 0; row < part.rows; row++) sums[row] = 0;
     int step = 0;
     for (; step + LINES <= part.steps; step += LINES)
-        add_columns(sums, part.rows, LINES, a + step * a_stride, a_stride, x + step * x_step, x_step);
+        add_columns(sums, part.rows, LINES, a + step * a_stride, a_stride, x + step * x_step,
+                    x_step);
     for (; step < part.steps; step++)
         add_columns(sums, part.rows, 1, a + step * a_stride, a_stride, x + step * x_step, x_step);
     for (int row = 0; row < part.rows; row++) STORE(part, row, sums[row]);

@@ -82,7 +82,7 @@ impl Work {
         self.cut(height, parts / m.div_ceil(height), round, CPU_MOST_ROWS)
     }
 
-    /// Cuts k into about this many slices. Each running sum gets one term for every `round` columns.
+    /// Cuts k into about this many slices. A running sum gets a term for every `round` columns.
     fn cut(self, height: usize, slices: usize, round: usize, adding_height: usize) -> Division {
         let slices =
             slices.max(self.k.div_ceil(round * LONGEST_SUM)).min(self.room / self.m).max(1);

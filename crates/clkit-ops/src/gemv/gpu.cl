@@ -1,6 +1,6 @@
 // The product on a GPU. The speed of memory is the limit, so neighbouring work-items read
-// neighbouring pieces of A, and each starts several loads before it uses the first. A piece is WIDTH
-// aligned elements. ITEMS, the size of a work-group, and `height` are powers of two.
+// neighbouring pieces of A, and each starts several loads before it uses the first. A piece is
+// WIDTH aligned elements. ITEMS, the size of a work-group, and `height` are powers of two.
 
 #include <parts.cl>
 

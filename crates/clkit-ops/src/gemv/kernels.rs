@@ -30,7 +30,7 @@ impl Variant {
     /// `aligned_width` is the most elements that a GPU can load at once.
     pub(super) fn new(formats: Formats, hardware: &Hardware, aligned_width: usize) -> Self {
         let sum_bytes = formats.factor.sum().bytes();
-        // llvmpipe runs work-items side by side like a GPU, which also keeps each one's loops short.
+        // llvmpipe runs work-items side by side like a GPU, which also keeps their loops short.
         if hardware.is_cpu && !hardware.cuts_loops_short {
             let width = hardware.vector_bytes.clamp(16, 64).next_power_of_two() / sum_bytes;
             return Self { formats, width, gpu_items: None };

@@ -70,8 +70,8 @@ pub(crate) struct VectorProduct<'a, T: Factor, Y> {
 
 impl<T: Factor, Y: Element> VectorProduct<'_, T, Y> {
     /// # Safety
-    /// The shapes must agree, and A must have elements. Each operand must lie inside its buffer. The
-    /// elements of y must be distinct, and not be among those of A or x.
+    /// The shapes must agree, and A must have elements. Each operand must lie inside its buffer.
+    /// The elements of y must be distinct, and not be among those of A or x.
     pub(crate) unsafe fn launch(mut self, call: Call<'_>) -> Result<()> {
         self.simplify();
         let (queue, hardware) = (call.queue, Hardware::of_queue(call.queue)?);

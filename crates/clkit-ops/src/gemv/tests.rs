@@ -6,8 +6,9 @@ use fastrand::Rng;
 use half::{bf16, f16};
 
 use crate::factor::{Factor, MultipliesInto};
-use crate::matrix_tests::{Layout, UNTOUCHED, epsilon, is_oclgrind, on_each_path};
+use crate::matrix_tests::{Layout, UNTOUCHED, epsilon, is_oclgrind, lazy_zeros, on_each_path};
 use crate::runtime::element::Element;
+use crate::runtime::hardware::Hardware;
 use crate::{Matrix, Vector, gemv};
 
 #[derive(Clone, Copy, Debug)]
@@ -128,6 +129,30 @@ fn other_types_are_right() {
         }
         Ok(())
     });
+}
+
+#[test]
+fn lines_past_2_to_the_32_bytes_work_on_pocl() -> Result<()> {
+    const N: usize = 41;
+    const STRIDE: usize = 56_000_001;
+    let value = |row: usize, column: usize| ((row * 7 + column * 3) % 5) as f32 - 2.0;
+    for is_cpu in [true, false] {
+        let context = Hardware::pretend(&device_of(POCL), |real| Hardware { is_cpu, ..real })?;
+        let (queue, far) = (context.queue()?, lazy_zeros(&context, N * STRIDE)?);
+        for row in 0..N {
+            let line: Vec<_> = (0..N).map(|column| bf16::from_f32(value(row, column))).collect();
+            queue.write(&mut far.slice(row * STRIDE..row * STRIDE + N)?, &line)?;
+        }
+        // x is the first column of A, from the bottom up.
+        let a = Matrix::row_major(&far, N, N).leading_dimension(STRIDE);
+        let x = Vector::new(&far, N).offset((N - 1) * STRIDE).stride(-(STRIDE as isize));
+        let mut y = context.buffer_from(&[f32::NAN; N])?;
+        gemv(&queue, 1.0, a, x, 0.0, &mut y)?;
+        gemv(&queue, 1.0, a.transposed(), x, 1.0, &mut y)?;
+        let sum = |i| (0..N).map(|l| (value(i, l) + value(l, i)) * value(N - 1 - l, 0)).sum();
+        assert_eq!(queue.read(&y)?, (0..N).map(sum).collect::<Vec<f32>>());
+    }
+    Ok(())
 }
 
 #[test]

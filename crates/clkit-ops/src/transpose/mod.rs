@@ -19,7 +19,7 @@ const HELD_BYTES: usize = 64;
 /// How many elements each of a GPU's work-items copies without a tile.
 const COPIES_EACH: usize = 8;
 /// A CPU's work-item takes a patch of this side, or one of the same area.
-const CPU_PATCH_SIDE: usize = 128;
+const CPU_PATCH_SIDE: usize = 256;
 const CACHE_LINE_BYTES: usize = 64;
 
 /// Sets `b` to the transpose of `a`. The elements are copied bit for bit, and may be of any type

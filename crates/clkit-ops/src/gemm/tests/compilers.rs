@@ -1,16 +1,16 @@
 //! Records the programs that each vendor's GPUs get by default, for `scripts/test-compilers`.
 
-use clkit::{Code, Context, Queue, Result, Version};
+use clkit::{Code, Context, Pod, Queue, Result, Version};
 use clkit_testing::Proxy;
 use half::{bf16, f16};
 
 use super::case::Case;
 use super::support::gemm_with;
-use crate::factor::Factor;
+use crate::factor::{Factor, MultipliesInto};
 use crate::gemm::matrix_units::{Unit, nvidia};
 use crate::gemm::tuning::Method;
 use crate::runtime::element::Element;
-use crate::{GemmPath, Number, Tuning, add};
+use crate::{Batch, GemmPath, Matrix, Number, Tuning, add, gemv, transpose};
 
 const INTEL: u32 = 0x8086;
 const AMD: u32 = 0x1002;
@@ -88,6 +88,33 @@ fn record_map_and_reductions(queue: &Queue) -> Result<()> {
     Ok(())
 }
 
+/// Records `gemv` for a square matrix. Only some sides allow vector loads.
+fn record_gemv<T: MultipliesInto<T>>(queue: &Queue, side: usize) -> Result<()> {
+    let (context, one) = (queue.context(), T::Sum::nearest_to(1.0));
+    let (a, x, y) =
+        (context.buffer::<T>(side * side)?, context.buffer(side)?, context.buffer(side)?);
+    let error =
+        gemv::<T, T>(queue, one, Matrix::row_major(&a, side, side), &x, one, &y).unwrap_err();
+    assert_eq!(error.code(), Code::CL_BUILD_PROGRAM_FAILURE);
+    Ok(())
+}
+
+fn record_transpose<T: Pod>(queue: &Queue) -> Result<()> {
+    let (a, mut b) = (queue.context().buffer::<T>(1)?, queue.context().buffer(1)?);
+    let outcome = transpose(queue, Matrix::row_major(&a, 1, 1), Matrix::row_major(&mut b, 1, 1));
+    assert_eq!(outcome.unwrap_err().code(), Code::CL_BUILD_PROGRAM_FAILURE);
+    Ok(())
+}
+
+fn record_batch(queue: &Queue, method: Method) -> Result<()> {
+    let (a, mut c) = (queue.context().buffer::<f32>(2 << 16)?, queue.context().buffer(2 << 16)?);
+    let a = Batch::new(Matrix::row_major(&a, 256, 256), 2);
+    let c = Batch::new(Matrix::row_major(&mut c, 256, 256), 2);
+    let outcome = gemm_with::<f32>(queue, method)?.run_batched(queue, 1.0, a, a, 0.0, c);
+    assert_eq!(outcome.unwrap_err().code(), Code::CL_BUILD_PROGRAM_FAILURE);
+    Ok(())
+}
+
 #[test]
 #[ignore = "scripts/test-compilers runs it"]
 fn a_proxy_records_the_portable_kernels() -> Result<()> {
@@ -100,6 +127,11 @@ fn a_proxy_records_the_portable_kernels() -> Result<()> {
         let Tuning { method, .. } = Tuning::default_for::<f32>(queue.device())?;
         record::<f16, f32>(&queue, Case::numbered(5, WIDE), method, &[]);
         record::<bf16, f32>(&queue, Case::numbered(0, WIDE), method, &[]);
+        record_batch(&queue, method)?;
+        record_gemv::<f32>(&queue, 8)?;
+        record_gemv::<f16>(&queue, 8)?;
+        record_gemv::<f64>(&queue, 3)?;
+        record_transpose::<u32>(&queue)?;
         record_add::<f32>(&queue)?;
         record_add::<f64>(&queue)?;
         record_add::<u8>(&queue)?;

@@ -1,6 +1,6 @@
 //! Options that force one kernel, and a check that several tests share.
 
-use clkit::{Buffer, Context, Queue, Result};
+use clkit::{Queue, Result};
 use half::bf16;
 
 use crate::factor::Factor;
@@ -9,6 +9,7 @@ use crate::gemm::panels::Blocking;
 use crate::gemm::product::Product;
 use crate::gemm::tiles::Tiling;
 use crate::gemm::tuning::Method;
+use crate::matrix_tests::lazy_zeros;
 use crate::runtime::element::Element;
 use crate::{Gemm, GemmPath, Matrix, Tuning};
 
@@ -27,20 +28,6 @@ pub(super) fn gemm_with_small_tiles<T: Factor>(queue: &Queue) -> Result<Gemm> {
     tuning.method = Method::Tiles(Tiling::new([16, 16, 8], [4, 4]));
     tuning.hardware.compute_units = 8;
     Ok(Gemm::new().tuning(tuning))
-}
-
-/// Zeros that cost a CPU device neither time nor memory until they are used.
-fn lazy_zeros(context: &Context, len: usize) -> Result<Buffer<bf16>> {
-    const PAGE: usize = 4096;
-    struct Pages(Vec<u16>);
-
-    impl AsMut<[bf16]> for Pages {
-        fn as_mut(&mut self) -> &mut [bf16] {
-            let start = self.0.as_ptr().align_offset(PAGE);
-            clkit::bytemuck::cast_slice_mut(&mut self.0[start..])
-        }
-    }
-    context.buffer_builder().wrap(Pages(vec![0; len + PAGE]))
 }
 
 /// Multiplies, in each of `ways`, matrices whose last lines start more than 2^31 elements after
