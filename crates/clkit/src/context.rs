@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use clkit_spec::wording::quoted_list;
 use clkit_sys::{Api, cl};
@@ -22,10 +22,20 @@ pub struct Context {
     pub(crate) core: Arc<ContextCore>,
     /// The values of [`Context::cached`]. They hold references to the core, so they must not be in
     /// it.
-    cache: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
+    cache: Arc<Cache>,
     /// The staging pool, which also refers to the core. Setting a new limit replaces it.
     pub(crate) pool: Arc<Mutex<Arc<Pool>>>,
     pub(crate) program_cache: Arc<Mutex<Option<ProgramCache>>>,
+}
+
+type Cache = Mutex<Vec<Arc<dyn Any + Send + Sync>>>;
+
+/// Leads from the core back to the other parts of its [`Context`], without keeping them alive.
+#[derive(Default)]
+struct WeakParts {
+    cache: Weak<Cache>,
+    pool: Weak<Mutex<Arc<Pool>>>,
+    program_cache: Weak<Mutex<Option<ProgramCache>>>,
 }
 
 /// What every object made from a context keeps alive.
@@ -42,6 +52,7 @@ pub(crate) struct ContextCore {
     errors: Option<ErrorChannel>,
     /// The most bytes that a device allows in one allocation, and that device's position.
     largest: OnceLock<(u64, usize)>,
+    parts: Mutex<WeakParts>,
 }
 
 impl Context {
@@ -52,6 +63,18 @@ impl Context {
 
     /// A context on several devices of one platform. A device given twice counts once.
     pub fn from_devices(devices: &[Device]) -> Result<Self> {
+        // SAFETY: there are no properties.
+        unsafe { Self::with_properties(devices, &[]) }
+    }
+
+    /// Like [`from_devices`](Self::from_devices), with more pairs of a name and a value for
+    /// `clCreateContext`, such as those that share objects with OpenGL. clkit adds
+    /// `CL_CONTEXT_PLATFORM` and the final 0 itself.
+    ///
+    /// # Safety
+    /// Each value must be valid for its name. A handle or a pointer must stay valid for as long as
+    /// the property's specification requires.
+    pub unsafe fn with_properties(devices: &[Device], extra: &[(isize, isize)]) -> Result<Self> {
         const CALL: &str = "clCreateContext";
         let Some(first) = devices.first() else {
             return Err(Error::usage(Code::CL_INVALID_VALUE, CALL, "no device was given")
@@ -77,11 +100,21 @@ impl Context {
         }
 
         let runtime = &platform.runtime().for_context();
-        let properties = [cl::CL_CONTEXT_PLATFORM, platform.raw().expose_provenance() as isize, 0];
+        let mut properties =
+            vec![cl::CL_CONTEXT_PLATFORM, platform.raw().expose_provenance() as isize];
+        for &(name, value) in extra {
+            if name == 0 || properties.iter().step_by(2).any(|&earlier| earlier == name) {
+                let message = format!("the property {name:#x} is 0, or is already in the list");
+                return Err(Error::usage(Code::CL_INVALID_PROPERTY, CALL, message)
+                    .with_help("give each name once, and leave out the platform and the final 0"));
+            }
+            properties.extend([name, value]);
+        }
+        properties.push(0);
         let ids: Vec<_> = distinct.iter().map(Device::raw).collect();
         let errors = ErrorChannel::new();
-        // SAFETY: the properties end in 0, the devices are the platform's, and the key is the
-        // callback's own. The new reference is ours.
+        // SAFETY: the properties end in 0 and are valid by the caller's promise, the devices are the
+        // platform's, and the key is the callback's own. The new reference is ours.
         let handle = unsafe {
             create!(
                 runtime,
@@ -114,12 +147,25 @@ impl Context {
             open_user_events: Arc::default(),
             errors,
             largest: OnceLock::new(),
+            parts: Mutex::default(),
         };
+        Self::around(&Arc::new(core))
+    }
+
+    /// The context that has this core. If all its clones were dropped, its other parts are new.
+    pub(crate) fn around(core: &Arc<ContextCore>) -> Self {
+        fn live_or_new<T: Default>(weak: &mut Weak<T>) -> Arc<T> {
+            let part = weak.upgrade().unwrap_or_default();
+            *weak = Arc::downgrade(&part);
+            part
+        }
+
+        let mut parts = lock(&core.parts);
         Self {
-            core: Arc::new(core),
-            cache: Arc::default(),
-            pool: Arc::default(),
-            program_cache: Arc::default(),
+            core: Arc::clone(core),
+            cache: live_or_new(&mut parts.cache),
+            pool: live_or_new(&mut parts.pool),
+            program_cache: live_or_new(&mut parts.program_cache),
         }
     }
 
@@ -187,6 +233,14 @@ impl Context {
     /// threads race, each may call `make`, but all get the same value. A `T` that holds this
     /// `Context` or one of its `Queue`s is never dropped. Holding kernels and buffers is fine.
     pub fn cached<T: Any + Send + Sync>(&self, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        self.try_cached(make)
+    }
+
+    /// Like [`cached`](Self::cached), with an error type of your own. An error is not cached.
+    pub fn try_cached<T: Any + Send + Sync, E>(
+        &self,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Arc<T>, E> {
         let find = |cache: &[Arc<dyn Any + Send + Sync>]| {
             cache
                 .iter()

@@ -74,7 +74,9 @@ pub use program::kernel::{
     DataType, Kernel, KernelLimits, Parameter, ParameterKind, Scalar, Signature, SubGroups,
 };
 pub use program::{Diagnostic, Object, Program, ProgramBuilder, ProgramCache, Severity};
-pub use queue::argument::{Arg, ArgList, Args, Bytes, Local, Null, SvmPointer, Untyped};
+pub use queue::argument::{
+    Arg, ArgList, ArgValue, Args, Bytes, Local, Null, OrNull, SvmPointer, Untyped,
+};
 pub use queue::command::NonBlocking;
 pub use queue::event::{Event, EventFuture, EventStatus, Timings, UserEvent};
 pub use queue::foreign::Foreign;

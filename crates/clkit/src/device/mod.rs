@@ -222,6 +222,21 @@ impl Device {
         Ok(Some(Version::new(major, minor)))
     }
 
+    /// The bytes of any `clGetDeviceInfo` query, such as a vendor's own.
+    ///
+    /// ```
+    /// # let device = clkit::Device::best()?;
+    /// const CL_DEVICE_WARP_SIZE_NV: u32 = 0x4003;
+    /// if device.has_extension("cl_nv_device_attribute_query")? {
+    ///     let bytes = device.raw_info(CL_DEVICE_WARP_SIZE_NV)?;
+    ///     println!("{}", clkit::bytemuck::pod_read_unaligned::<u32>(&bytes));
+    /// }
+    /// # Ok::<(), clkit::Error>(())
+    /// ```
+    pub fn raw_info(&self, name: u32) -> Result<Vec<u8>> {
+        self.property(name, &format!("property {name:#06x}"), "1.0")
+    }
+
     fn property<T: Answer>(&self, constant: u32, name: &str, since: &str) -> Result<T> {
         ask(self.platform(), self.0.id, constant).map_err(|failure| {
             let activity = format!("reading {name} of device `{}`", self.name());

@@ -115,6 +115,11 @@ impl Platform {
         })
     }
 
+    /// The bytes of any `clGetPlatformInfo` query, such as a vendor's own.
+    pub fn raw_info(&self, name: u32) -> Result<Vec<u8>> {
+        self.property(name, &format!("property {name:#06x}"), "1.0")
+    }
+
     fn property<T: Answer>(&self, constant: u32, name: &str, since: &str) -> Result<T> {
         // SAFETY: the platform is live.
         unsafe { query!(self.runtime(), clGetPlatformInfo(self.raw(), constant)) }.map_err(

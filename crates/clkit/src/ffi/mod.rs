@@ -226,6 +226,16 @@ pub(crate) trait Element: Answer {
     const WIDTH: usize;
 }
 
+impl Answer for u8 {
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        bytes.try_into().map(Self::from_ne_bytes).ok()
+    }
+}
+
+impl Element for u8 {
+    const WIDTH: usize = size_of::<Self>();
+}
+
 impl Element for u32 {
     const WIDTH: usize = size_of::<Self>();
 }

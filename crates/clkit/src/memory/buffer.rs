@@ -296,6 +296,14 @@ impl<T> Buffer<T> {
         self.memory().offset
     }
 
+    /// The context that the buffer was made in.
+    ///
+    /// A buffer does not keep its context's [cached values](Context::cached), staging pool or
+    /// program cache. So if every clone and queue of the context was dropped, these start anew.
+    pub fn context(&self) -> Context {
+        Context::around(self.memory().context())
+    }
+
     /// Whether the buffer was made in `context`. Only that context's queues can use it.
     pub fn belongs_to(&self, context: &Context) -> bool {
         Arc::ptr_eq(self.memory().context(), &context.core)

@@ -11,6 +11,7 @@ mod events;
 mod examples;
 #[cfg(unix)]
 mod exit;
+mod extending;
 mod images;
 mod interop;
 mod launches;

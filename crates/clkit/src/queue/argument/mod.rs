@@ -16,11 +16,6 @@ use crate::{Buffer, Image, Sampler, Svm};
 pub(crate) mod sealed {
     use super::Value;
 
-    pub trait Arg {
-        #[doc(hidden)]
-        fn value(&self) -> Value<'_>;
-    }
-
     pub trait Args {
         #[doc(hidden)]
         fn with_values<R>(&self, then: impl FnOnce(&[Value<'_>]) -> R) -> R;
@@ -34,7 +29,7 @@ pub(crate) mod sealed {
 /// | `int`, `float`, ... | `i32`, `f32`, ...; an integer of the other signedness if its value fits |
 /// | `float4`, ... | [`Float4`](crate::vector::Float4) or `[f32; 4]`, ... |
 /// | a struct | a `#[repr(C)]` [`Pod`] of the same size, or [`Bytes`] |
-/// | `global T *`, `constant T *` | a [`Buffer<T>`] or [`Svm<T>`] by `&` or `&mut`, an [`SvmPointer`], or [`Null`] |
+/// | `global T *`, `constant T *` | a [`Buffer<T>`] or [`Svm<T>`] by `&` or `&mut`, an [`SvmPointer`], [`Null`], or [`OrNull`] |
 /// | `image2d_t`, ... | an [`Image`] of that kind by `&` or `&mut` |
 /// | `sampler_t` | a [`&Sampler`](Sampler) |
 /// | `local T *` | [`Local<T>`] |
@@ -46,20 +41,59 @@ pub(crate) mod sealed {
 ///
 /// A kernel may write a buffer that is passed by `&`, and is ordered as if it does unless the
 /// parameter is `const`. So an in-place kernel can be given `&buffer` twice.
+///
+/// Implement this trait to pass a type of your own that holds an argument:
+///
+/// ```
+/// use clkit::{Arg, ArgValue, Buffer};
+///
+/// struct Tensor {
+///     shape: Vec<usize>,
+///     data: Buffer<f32>,
+/// }
+///
+/// impl Arg for &Tensor {
+///     fn arg_value(&self) -> ArgValue<'_> {
+///         (&self.data).into()
+///     }
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed to a kernel",
     note = "pass a number, a vector or a `Pod` struct by value, a `Buffer`, `Image`, `Svm` or `Sampler` by reference, or a `Local`",
-    note = "a `Vec` or slice goes into a buffer first: `context.buffer_from(&data)?`"
+    note = "a `Vec` or slice goes into a buffer first: `context.buffer_from(&data)?`",
+    note = "an `Option<&Buffer>` is passed as `OrNull(option)`"
 )]
-pub trait Arg: sealed::Arg {}
+pub trait Arg {
+    /// The argument that the kernel gets.
+    fn arg_value(&self) -> ArgValue<'_>;
+}
+
+/// Any [`Arg`], with its type erased. A launch checks it like the original.
+///
+/// A reference to a [`Buffer`], an [`Image`], an [`Svm`] or a [`Sampler`] converts to it with
+/// `into`. For other arguments, use [`Arg::arg_value`].
+#[derive(Clone, Copy)]
+pub struct ArgValue<'a>(Value<'a>);
+
+impl fmt::Debug for ArgValue<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Arg for ArgValue<'_> {
+    #[inline]
+    fn arg_value(&self) -> ArgValue<'_> {
+        *self
+    }
+}
 
 #[diagnostic::do_not_recommend]
-impl<A: sealed::Arg> Arg for A {}
-
-impl<T: Pod> sealed::Arg for T {
+impl<T: Pod> Arg for T {
     #[inline]
-    fn value(&self) -> Value<'_> {
-        Value::typed::<T>(Payload::Bytes(bytemuck::bytes_of(self)))
+    fn arg_value(&self) -> ArgValue<'_> {
+        ArgValue(Value::typed::<T>(Payload::Bytes(bytemuck::bytes_of(self))))
     }
 }
 
@@ -68,13 +102,21 @@ macro_rules! by_reference {
     ($memory:ident, |$it:ident, $mutable:ident| $payload:expr) => {
         by_reference!(@one &$memory<T>, false, $it, $mutable, $payload);
         by_reference!(@one &mut $memory<T>, true, $it, $mutable, $payload);
+
+        impl<'a, T: Pod> From<&'a $memory<T>> for ArgValue<'a> {
+            #[inline]
+            fn from($it: &'a $memory<T>) -> Self {
+                let $mutable = false;
+                Self(Value::typed::<T>($payload))
+            }
+        }
     };
     (@one $reference:ty, $is_mutable:literal, $it:ident, $mutable:ident, $payload:expr) => {
-        impl<T: Pod> sealed::Arg for $reference {
+        impl<T: Pod> Arg for $reference {
             #[inline]
-            fn value(&self) -> Value<'_> {
+            fn arg_value(&self) -> ArgValue<'_> {
                 let ($it, $mutable) = (self, $is_mutable);
-                Value::typed::<T>($payload)
+                ArgValue(Value::typed::<T>($payload))
             }
         }
     };
@@ -87,9 +129,15 @@ by_reference!(Svm, |svm, mutable| Payload::Svm {
     mutable
 });
 
-impl sealed::Arg for &Sampler {
-    fn value(&self) -> Value<'_> {
-        Value { payload: Payload::Sampler(self), host_type: None }
+impl Arg for &Sampler {
+    fn arg_value(&self) -> ArgValue<'_> {
+        (*self).into()
+    }
+}
+
+impl<'a> From<&'a Sampler> for ArgValue<'a> {
+    fn from(sampler: &'a Sampler) -> Self {
+        Self(Value { payload: Payload::Sampler(sampler), host_type: None })
     }
 }
 
@@ -101,9 +149,9 @@ impl sealed::Arg for &Sampler {
 #[derive(Clone, Copy, Debug)]
 pub struct SvmPointer<T>(pub *mut T);
 
-impl<T: Pod> sealed::Arg for SvmPointer<T> {
-    fn value(&self) -> Value<'_> {
-        Value::typed::<T>(Payload::Pointer(Raw(self.0.cast())))
+impl<T: Pod> Arg for SvmPointer<T> {
+    fn arg_value(&self) -> ArgValue<'_> {
+        ArgValue(Value::typed::<T>(Payload::Pointer(Raw(self.0.cast()))))
     }
 }
 
@@ -121,12 +169,12 @@ impl<T: Pod> Local<T> {
     }
 }
 
-impl<T: Pod> sealed::Arg for Local<T> {
+impl<T: Pod> Arg for Local<T> {
     #[inline]
-    fn value(&self) -> Value<'_> {
+    fn arg_value(&self) -> ArgValue<'_> {
         // OpenCL refuses a size of 0.
         let bytes = self.len.max(1).saturating_mul(size_of::<T>().max(1));
-        Value::typed::<T>(Payload::Local { bytes })
+        ArgValue(Value::typed::<T>(Payload::Local { bytes }))
     }
 }
 
@@ -134,9 +182,22 @@ impl<T: Pod> sealed::Arg for Local<T> {
 #[derive(Clone, Copy, Debug)]
 pub struct Null;
 
-impl sealed::Arg for Null {
-    fn value(&self) -> Value<'_> {
-        Value::NULL
+impl Arg for Null {
+    fn arg_value(&self) -> ArgValue<'_> {
+        ArgValue(Value::NULL)
+    }
+}
+
+/// An optional argument, such as `OrNull(bias.as_ref())` for an `Option<Buffer<f32>>`. `None` is a
+/// [null pointer](Null).
+// `Option` itself cannot be an `Arg`, because `bytemuck` may make any `Option` a `Pod`.
+#[derive(Clone, Copy, Debug)]
+pub struct OrNull<A>(pub Option<A>);
+
+impl<A: Arg> Arg for OrNull<A> {
+    #[inline]
+    fn arg_value(&self) -> ArgValue<'_> {
+        self.0.as_ref().map_or(ArgValue(Value::NULL), Arg::arg_value)
     }
 }
 
@@ -144,9 +205,9 @@ impl sealed::Arg for Null {
 #[derive(Clone, Copy, Debug)]
 pub struct Bytes<'a>(pub &'a [u8]);
 
-impl sealed::Arg for Bytes<'_> {
-    fn value(&self) -> Value<'_> {
-        Value { payload: Payload::Bytes(self.0), host_type: None }
+impl Arg for Bytes<'_> {
+    fn arg_value(&self) -> ArgValue<'_> {
+        ArgValue(Value { payload: Payload::Bytes(self.0), host_type: None })
     }
 }
 
@@ -156,10 +217,10 @@ impl sealed::Arg for Bytes<'_> {
 #[derive(Clone, Copy, Debug)]
 pub struct Untyped<A>(pub A);
 
-impl<A: Arg> sealed::Arg for Untyped<A> {
+impl<A: Arg> Arg for Untyped<A> {
     #[inline]
-    fn value(&self) -> Value<'_> {
-        Value { host_type: None, ..self.0.value() }
+    fn arg_value(&self) -> ArgValue<'_> {
+        ArgValue(Value { host_type: None, ..self.0.arg_value().0 })
     }
 }
 
@@ -179,12 +240,12 @@ macro_rules! tuples {
     (@one $($arg:ident)*) => {
         impl<$($arg: Arg),*> Args for ($($arg,)*) {}
 
-        impl<$($arg: sealed::Arg),*> sealed::Args for ($($arg,)*) {
+        impl<$($arg: Arg),*> sealed::Args for ($($arg,)*) {
             #[inline]
             #[allow(non_snake_case, reason = "each field is named after its type")]
             fn with_values<Output>(&self, then: impl FnOnce(&[Value<'_>]) -> Output) -> Output {
                 let ($($arg,)*) = self;
-                then(&[$($arg.value()),*])
+                then(&[$($arg.arg_value().0),*])
             }
         }
     };
@@ -193,7 +254,7 @@ tuples!(A B C D E F G H I J K L M N O P Q R S T U V W X);
 
 /// A list of arguments that is built at run time. It is checked like a tuple.
 #[derive(Default)]
-pub struct ArgList<'a>(Vec<Box<dyn sealed::Arg + 'a>>);
+pub struct ArgList<'a>(Vec<Box<dyn Arg + 'a>>);
 
 impl<'a> ArgList<'a> {
     /// An empty list.
@@ -212,12 +273,12 @@ impl Args for &ArgList<'_> {}
 
 impl sealed::Args for &ArgList<'_> {
     fn with_values<R>(&self, then: impl FnOnce(&[Value<'_>]) -> R) -> R {
-        then(&self.0.iter().map(|argument| argument.value()).collect::<Vec<_>>())
+        then(&self.0.iter().map(|argument| argument.arg_value().0).collect::<Vec<_>>())
     }
 }
 
 impl fmt::Debug for ArgList<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.0.iter().map(|argument| argument.value())).finish()
+        f.debug_list().entries(self.0.iter().map(|argument| argument.arg_value().0)).finish()
     }
 }

@@ -74,8 +74,17 @@ impl Stream<'_> {
     pub fn run<'a, S: Streamed<'a>>(
         &self,
         slices: S,
-        mut compute: impl FnMut(Range<usize>, S::Buffers) -> Result<()>,
+        compute: impl FnMut(Range<usize>, S::Buffers) -> Result<()>,
     ) -> Result<()> {
+        self.try_run(slices, compute)
+    }
+
+    /// Like [`run`](Self::run), with an error type of your own.
+    pub fn try_run<'a, S: Streamed<'a>, E: From<Error>>(
+        &self,
+        slices: S,
+        mut compute: impl FnMut(Range<usize>, S::Buffers) -> Result<(), E>,
+    ) -> Result<(), E> {
         let columns = slices.into_columns();
         let len = common_len(&columns)?;
         let chunk_len = self.choose_chunk_len(&columns, len)?;
@@ -119,7 +128,8 @@ impl Stream<'_> {
                 let _ = computed.send(chunk);
                 Ok(())
             });
-            outcome.and(join_or_resume_panic(uploads)).and(join_or_resume_panic(downloads))
+            let transfers = join_or_resume_panic(uploads).and(join_or_resume_panic(downloads));
+            outcome.and(transfers.map_err(E::from))
         })
     }
 
