@@ -24,6 +24,14 @@ impl ScratchFolder {
         Self::inside(&std::env::temp_dir())
     }
 
+    /// Like [`Self::new`], but other users cannot look into it. Windows has a temporary folder for each user.
+    pub fn private() -> io::Result<Self> {
+        let folder = Self::new()?;
+        #[cfg(unix)]
+        fs::set_permissions(&folder.path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        Ok(folder)
+    }
+
     /// Makes a folder in `parent`, and removes the abandoned ones there.
     pub fn inside(parent: &Path) -> io::Result<Self> {
         remove_abandoned(parent);

@@ -3,7 +3,7 @@
 //! If the command cannot be reached, or goes away, the program's launch is passed on as it is.
 
 use std::io;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use crate::call::{Call, bytes, items};
 use crate::driver::{self, Word, handles_in, out};
@@ -16,17 +16,26 @@ use crate::{holds, os, recorder};
 /// Whether the command may have made objects in this process.
 static HAS_ASKED: AtomicBool = AtomicBool::new(false);
 
+/// How many threads are asking the command now.
+static ASKING: AtomicUsize = AtomicUsize::new(0);
+
 /// Carries out a call while kernels are checked.
 pub(crate) fn perform(call: &mut Call, plan: &Plan) {
     use Function::*;
     let mut twin = None;
-    // The command's objects would keep the context alive, so it must see the last release.
+    // The command's objects would keep the context alive, so it must see the last release. But a
+    // release may come from a driver's thread that a check is waiting for. The next question shows it.
     let may_end_context = matches!(call.function, clReleaseContext | clReleaseCommandQueue)
-        && HAS_ASKED.load(Ordering::Relaxed);
+        && HAS_ASKED.load(Ordering::Relaxed)
+        && ASKING.load(Ordering::SeqCst) == 0;
     if call.function.is_launch() || may_end_context {
         match holds::is_in_callback() {
             true => call.notes.push(Note::InCallback {}),
-            false => _ = ask(call, plan, &mut twin),
+            false => {
+                ASKING.fetch_add(1, Ordering::SeqCst);
+                _ = ask(call, plan, &mut twin);
+                ASKING.fetch_sub(1, Ordering::SeqCst);
+            }
         }
     }
     match twin {

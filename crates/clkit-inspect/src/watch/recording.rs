@@ -63,7 +63,7 @@ impl Program<'_> {
         }
 
         system::survive_size_limit();
-        let folder = ScratchFolder::new().map_err(unwritable)?;
+        let folder = ScratchFolder::private().map_err(unwritable)?;
         let records = path::absolute(folder.path()).map_err(unwritable)?;
         read::prepare(&records).map_err(unwritable)?;
         let mut command = self.command_with(plan, &records);

@@ -60,7 +60,7 @@ pub(crate) fn read(bytes: &[u8], twin: &Twin, launch: &Launch) -> (Vec<Finding>,
     let mut gaps = Vec::new();
     if hits.len() as u64 == runtime::SLOT_COUNT {
         let most = hits.len();
-        gaps = for_all_checks(message!("only the first {most} faulty places were kept", most));
+        gaps = for_all_checks(message!("the report has room for only {most} places", most));
     }
     // Unwritten memory was copied, and no copy was used.
     hits.retain(|hit| hit.count > 0);

@@ -245,24 +245,32 @@ impl Steps<'_> {
         let is_copy = self.is_copy();
         let first = if is_atomic { format!("clkit_release(clkit, {object})") } else { "1".into() };
         let (mut steps, mut conditions) = (Vec::new(), vec![first]);
-        for part in self.parts() {
-            if self.may_have_marks() {
-                steps.extend(
-                    reads.then(|| format!("clkit_check_written(clkit, {site}, {part}, {is_copy})")),
-                );
-                steps.extend(writes.then(|| format!("clkit_mark_written({part})")));
-            }
-            if self.may_have(runtime::HAS_SHADOW) {
-                steps.push(format!(
-                    "clkit_shadow_read(clkit, {site}, {part}, {kind}, {reads}, {writes}, {is_copy})"
-                ));
-            }
-            if self.may_have(runtime::STARTS_UNSET) {
-                let is_one_piece = self.memory.parts.len() == 1;
-                conditions.push(format!(
-                    "clkit_is_set(clkit, {site}, {part}, {is_copy}, {is_one_piece})"
-                ));
-            }
+        // A value passes if any part of it is written, so scattered components count as their vector.
+        let Memory { address, size, parts, .. } = self.memory;
+        let whole = match parts.len() {
+            1 => self.parts().collect(),
+            _ => format!("{object}, {address}, {size}"),
+        };
+        if self.may_have_marks() {
+            steps.extend(
+                reads.then(|| format!("clkit_check_written(clkit, {site}, {whole}, {is_copy})")),
+            );
+            steps.extend(writes.then(|| format!("clkit_mark_written({whole})")));
+        }
+        if self.may_have(runtime::HAS_SHADOW) {
+            let read = |part| format!("clkit_shadow_read(clkit, {site}, {part}, {kind}, {writes})");
+            let marks = self.parts().map(read).reduce(|all, mark| format!("max({all}, {mark})"));
+            steps.extend(marks.map(|mark| match reads {
+                true => format!(
+                    "clkit_check_mark(clkit, {site}, {object}, {address}, {mark}, {is_copy})"
+                ),
+                false => mark,
+            }));
+        }
+        if self.may_have(runtime::STARTS_UNSET) {
+            let is_one_piece = parts.len() == 1;
+            conditions
+                .push(format!("clkit_is_set(clkit, {site}, {whole}, {is_copy}, {is_one_piece})"));
         }
         steps.extend(action.acquires().then(|| format!("clkit_acquire(clkit, {object})")));
         steps.push(conditions.join(" && "));

@@ -29,6 +29,7 @@ pub(crate) struct Features {
     pub(crate) has_sub_group_barriers: bool,
     pub(crate) has_fences: bool,
     pub(crate) has_copies: bool,
+    pub(crate) has_global_variables: bool,
 }
 
 /// An index into [`Model::objects`].

@@ -87,6 +87,7 @@ impl Usages {
         let mut of_objects = vec![Usage::NONE; model.objects.len()];
         // A pointer may also have escaped in a constant's initializer.
         let mut unlisted_spaces = BTreeSet::from([Space::Constant]);
+        unlisted_spaces.extend(model.features.has_global_variables.then_some(Space::Global));
         let mut escaped = model.flows.held_by(Holder::Escaped).objects;
         // The host may have put a buffer's address into memory.
         let buffers = model.objects.iter().enumerate().filter(|(_, it)| it.buffer().is_some());

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::process::Command;
 use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::{env, io};
 
@@ -15,7 +16,7 @@ use clkit_layer::format::channel::{self, Greeting};
 use clkit_layer::format::variables;
 use clkit_sanitizer::Check;
 
-use super::listener::Listener;
+use super::listener::{Connection, Listener};
 use super::session::{self, Question};
 
 /// The front end recurses over a kernel's syntax.
@@ -59,21 +60,36 @@ fn turn_off_caches(command: &mut Command, records: &Path) {
     command.envs(settings.into_iter().filter(|(name, _)| env::var_os(name).is_none()));
 }
 
+/// The thread of each process, by the name of its records.
+type Sessions = Mutex<HashMap<String, (Sender<Question>, JoinHandle<io::Result<()>>)>>;
+
 /// If this fails, the channel closes. The launches then run as they are, and the report says so.
 fn accept_all(mut listener: Listener, records: &Path, checks: &[Check]) -> io::Result<()> {
-    let mut sessions = HashMap::<String, (Sender<Question>, JoinHandle<_>)>::new();
+    let sessions = Arc::new(Sessions::default());
     loop {
-        let mut connection = listener.accept()?;
-        let Ok(Greeting { stream, call }) = channel::receive(&mut connection) else { continue };
-        sessions.retain(|_, (_, thread)| !thread.is_finished());
-        if !sessions.contains_key(&stream) {
-            let (sender, questions) = mpsc::channel();
-            let (tail, checks) = (records.join(&stream), checks.to_vec());
-            let builder = thread::Builder::new().stack_size(STACK_SIZE);
-            let thread = builder.spawn(move || session::run(&tail, &checks, &questions))?;
-            sessions.insert(stream.clone(), (sender, thread));
-        }
-        // If the session has just ended, the layer sees its connection close.
-        let _ = sessions[&stream].0.send(Question { call, connection });
+        let connection = listener.accept()?;
+        let (sessions, records, checks) = (sessions.clone(), records.to_owned(), checks.to_vec());
+        // A process that is stopped before its greeting must not hold up the others.
+        thread::Builder::new().spawn(move || pass_on(connection, &sessions, &records, checks))?;
     }
+}
+
+fn pass_on(
+    mut connection: Connection,
+    sessions: &Sessions,
+    records: &Path,
+    checks: Vec<Check>,
+) -> io::Result<()> {
+    let Greeting { stream, call } = channel::receive(&mut connection)?;
+    let mut sessions = sessions.lock().unwrap_or_else(PoisonError::into_inner);
+    sessions.retain(|_, (_, thread)| !thread.is_finished());
+    if !sessions.contains_key(&stream) {
+        let ((sender, questions), tail) = (mpsc::channel(), records.join(&stream));
+        let builder = thread::Builder::new().stack_size(STACK_SIZE);
+        let thread = builder.spawn(move || session::run(&tail, &checks, &questions))?;
+        sessions.insert(stream.clone(), (sender, thread));
+    }
+    // If the session has just ended, the layer sees its connection close.
+    let _ = sessions[&stream].0.send(Question { call, connection });
+    Ok(())
 }

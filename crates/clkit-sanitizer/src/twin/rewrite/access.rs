@@ -4,7 +4,7 @@ use clkit_lang::Span;
 use clkit_lang::tree::{Expr, Kind, Space, Type};
 
 use super::objects::address;
-use super::place::{Place, Root};
+use super::place::{Index, Place, Root};
 use super::{Result, Rewriter, sequence};
 use crate::Check;
 use crate::twin::model::{Action, Form, Memory, Part, SiteKind, Stored};
@@ -20,10 +20,9 @@ pub(super) struct Checks {
 impl Rewriter<'_> {
     fn needs_checks(&self, place: &Place, ty: &Type) -> bool {
         match place.root {
-            // An event, for example.
-            _ if matches!(ty.kind, Kind::Opaque(_) | Kind::Void) => false,
             Root::Variable(variable, _) => !place.indices.is_empty() || self.is_followed(variable),
-            Root::Pointer { .. } => true,
+            // The size of an event is not known.
+            Root::Pointer { .. } => !matches!(ty.kind, Kind::Opaque(_) | Kind::Void),
         }
     }
 
@@ -95,6 +94,13 @@ impl Rewriter<'_> {
         Stored { name: name.into(), size, scale, mark: "CLKIT_SET".into() }
     }
 
+    /// Code that is true if an index is in range.
+    pub(super) fn check_index(&mut self, index: &Index, action: Action) -> String {
+        let (array, length) = (self.quote(index.array), index.length);
+        let site = self.add_site(index.span, SiteKind::Index { array, length, action });
+        format!("clkit_index(clkit, {site}, {}, {length})", index.value)
+    }
+
     /// Adds the sites of an access to `place`.
     pub(super) fn check_place(
         &mut self,
@@ -104,12 +110,8 @@ impl Rewriter<'_> {
         action: Action,
         value: Option<Stored>,
     ) -> Result<Checks> {
-        let mut conditions = Vec::new();
-        for index in &place.indices {
-            let (array, length) = (self.quote(index.array), index.length);
-            let site = self.add_site(index.span, SiteKind::Index { array, length, action });
-            conditions.push(format!("clkit_index(clkit, {site}, {}, {length})", index.value));
-        }
+        let mut conditions =
+            Vec::from_iter(place.indices.iter().map(|it| self.check_index(it, action)));
         let (whole, ty) =
             place.components.as_ref().map_or((&place.text, ty), |it| (&it.vector, &it.ty));
         let (form, alignment) = match place.root {
@@ -178,6 +180,10 @@ impl Rewriter<'_> {
     ) -> Result<String> {
         match ty.kind {
             Kind::Void => Ok(format!("((void)({condition} && ({value}, 1)))")),
+            // An event has no zero.
+            Kind::Opaque(_) => {
+                Ok(format!("({condition} ? {value} : {})", self.temporary(ty, span)?))
+            }
             Kind::Record(_) => {
                 let (name, _) = self.spell_value(ty, span)?;
                 let zero = self.declare(|zero| format!("{name} {zero} = {{0}}"));

@@ -1,6 +1,6 @@
 //! The built-in functions that use memory.
 
-use clkit_lang::tree::{Expr, Kind, Scalar, Space, Type};
+use clkit_lang::tree::{Expr, ExprKind, Kind, Scalar, Space, Type, UnaryOperator};
 
 use super::access::Checks;
 use super::objects::address;
@@ -191,7 +191,12 @@ impl Rewriter<'_> {
         for argument in &arguments[1..] {
             values.push(match argument.ty.kind {
                 // The value that `atomic_compare_exchange_*` expects, and may replace.
-                Kind::Pointer(_) | Kind::Array(..) => self.lent(argument)?,
+                Kind::Pointer(_) | Kind::Array(..) => {
+                    if !is_address_of_private_variable(argument) {
+                        self.add_unseen_access(name, call.span);
+                    }
+                    self.lent(argument)?
+                }
                 // An order or a scope must stay a constant.
                 Kind::Scalar(_) if argument.children().next().is_some() => {
                     self.kept_value(argument, &argument.ty, &mut place.steps)?
@@ -208,9 +213,12 @@ impl Rewriter<'_> {
             is_used: call.ty.kind != Kind::Void && self.function.discarded != Some(call.span),
         };
         let mut target = base.ty.target().expect("`Builtin::of` has seen a pointer").clone();
-        // The atomics of OpenCL C 2.0 are fences too, unless they are relaxed.
+        // The atomics of OpenCL C 2.0 are fences too, unless they are relaxed. A second order is for a
+        // comparison that fails.
+        let mut texts = arguments.iter().map(|it| self.quote(it.span));
+        let order = texts.find(|it| it.starts_with("memory_order_"));
         if matches!(target.kind, Kind::Atomic(_) | Kind::Opaque(_))
-            && !self.quote(call.span).contains("memory_order_relaxed")
+            && order.as_deref() != Some("memory_order_relaxed")
         {
             place.steps.push(self.fence_step());
         }
@@ -237,6 +245,11 @@ impl Rewriter<'_> {
         steps.push(self.change_place(place, target, call.span, false, store)?);
         Ok(sequence(&steps, &first))
     }
+}
+
+fn is_address_of_private_variable(pointer: &Expr) -> bool {
+    let ExprKind::Unary(UnaryOperator::Address, target) = &pointer.kind else { return false };
+    matches!(target.kind, ExprKind::Variable(_)) && target.ty.space == Space::Private
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Rewrites calls.
 
 use clkit_host::message;
+use clkit_lang::Span;
 use clkit_lang::tree::{Callee, Expr, ExprKind, Kind};
 
 use super::builtins::Builtin;
@@ -62,11 +63,15 @@ impl Rewriter<'_> {
                 parts.push((argument.span, self.value(argument)?));
                 continue;
             }
-            let what = message!("`{name}` uses memory in a way that clkit does not know", name);
-            self.add_gap(&[Check::Bounds, Check::Races, Check::Uninit], call.span, &what);
+            self.add_unseen_access(name, call.span);
             parts.push((argument.span, self.lent(argument)?));
         }
         Ok(self.tokens_with(call.span, parts))
+    }
+
+    pub(super) fn add_unseen_access(&mut self, name: &str, call: Span) {
+        let what = message!("`{name}` uses memory in a way that clkit does not know", name);
+        self.add_gap(&[Check::Bounds, Check::Races, Check::Uninit], call, &what);
     }
 
     /// Code for a pointer or an image whose object the twin then no longer follows.

@@ -1,11 +1,15 @@
 //! Rewrites expressions that are used for their value.
 
-use clkit_lang::tree::{BinaryOperator, Callee, Expr, ExprKind, Kind, Space, Type, UnaryOperator};
+use clkit_lang::tree::{
+    BinaryOperator, Callee, Expr, ExprKind, Kind, Scalar, Space, Type, UnaryOperator,
+};
 use clkit_lang::with_stack;
 
-use super::place::is_place;
+use super::place::{Index, is_place};
 use super::pointer::is_null;
 use super::{Result, Rewriter, sequence};
+use crate::Check;
+use crate::twin::model::Action;
 
 impl Rewriter<'_> {
     /// Code for the value of `expr`. It can stand where `expr` stood.
@@ -30,9 +34,29 @@ impl Rewriter<'_> {
                 ExprKind::Cast(_) if !matches!(expr.ty.kind, Kind::Bool | Kind::Void) => {
                     self.with_children(expr, Self::stored_value)
                 }
+                // After a cast to a vector, parentheses around the base alone would be a vector literal.
+                ExprKind::Index(..) | ExprKind::Member { .. } | ExprKind::Swizzle(..) => {
+                    Ok(format!("({})", self.part_of_value(expr)?))
+                }
                 _ => self.with_children(expr, Self::value),
             }
         })
+    }
+
+    /// A member or some components of something that is not an lvalue.
+    fn part_of_value(&mut self, expr: &Expr) -> Result<String> {
+        let (vector, index, length) = match &expr.kind {
+            ExprKind::Index(vector, index) if self.checks.contains(&Check::Bounds) => {
+                (vector, index, vector.ty.components().map_or(1, |(_, width)| width.into()))
+            }
+            _ => return self.with_children(expr, Self::value),
+        };
+        let (mut steps, long) = (Vec::new(), Kind::Scalar(Scalar::Long).into());
+        let value = self.kept_value(index, &long, &mut steps)?;
+        let checked = Index { value: value.clone(), length, array: vector.span, span: expr.span };
+        let inside = self.check_index(&checked, Action::Read);
+        let index = sequence(&steps, &format!("{inside} ? {value} : 0"));
+        Ok(format!("({})[{index}]", self.value(vector)?))
     }
 
     /// Like [`Self::value`], for a value that goes into memory or becomes an integer.

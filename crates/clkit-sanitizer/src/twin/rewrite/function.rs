@@ -54,8 +54,9 @@ impl Rewriter<'_> {
             return Ok(self.tokens(span));
         };
         let is_kernel = definition == self.reach.kernel;
+        let prototype = self.prototype(function, span);
         if !self.reach.functions.contains(&definition) || (is_kernel && function.body.is_none()) {
-            return Ok(String::new());
+            return Ok(prototype);
         }
         let mut parts = match is_kernel {
             true => self.kernel_head(function, span),
@@ -64,7 +65,15 @@ impl Rewriter<'_> {
         if let Some(Ok(body)) = &function.body {
             parts.push((body.span, self.body(definition, body)?));
         }
-        Ok(self.tokens_with(span, parts))
+        Ok(prototype + &self.tokens_with(span, parts))
+    }
+
+    /// The function as the user declared it, which `sizeof` may still need.
+    fn prototype(&self, function: &Function, span: Span) -> String {
+        let head = Span { start: span.start, end: function.parameter_list.end + 1 };
+        let defines_type = (head.start..head.end).any(|index| self.token(index) == "{");
+        let is_plain = matches!(self.token(head.end), "{" | ";") && !defines_type;
+        if is_plain && !function.is_kernel { self.tokens(head) + ";\n" } else { String::new() }
     }
 
     fn kernel_head(&self, function: &Function, span: Span) -> Vec<(Span, String)> {
@@ -129,6 +138,8 @@ impl Rewriter<'_> {
             {
                 self.escape(&[Origin::Holder(self.holder(parameter))]);
             }
+            self.declare_marks(parameter, true);
+            start += &std::mem::take(&mut self.temporaries);
             start += &self.listing(parameter);
         }
         for variable in declared_in(body) {

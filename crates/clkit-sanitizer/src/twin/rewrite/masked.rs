@@ -270,7 +270,10 @@ impl Rewriter<'_> {
         ty: &Type,
         rewrite: impl FnOnce(&mut Self) -> Result<String>,
     ) -> Result<String> {
-        if self.function.mask.as_ref().is_none_or(|it| it.plain.is_some()) || is_constant(expr) {
+        if self.function.mask.as_ref().is_none_or(|it| it.plain.is_some())
+            || is_constant(expr)
+            || self.unit.constant(expr).is_some()
+        {
             return rewrite(self);
         }
         let calls = self.make_calls(expr)?;

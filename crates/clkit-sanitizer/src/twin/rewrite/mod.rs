@@ -28,7 +28,7 @@ use std::collections::BTreeSet;
 use clkit_host::message;
 use clkit_host::message::Message;
 use clkit_lang::Span;
-use clkit_lang::tree::{Expr, Item, Type, Unit, VariableId};
+use clkit_lang::tree::{Expr, Item, Scope, Space, Type, Unit, VariableId};
 use rustc_hash::FxHashMap;
 
 use super::model::{Model, ObjectId, Site, SiteKind};
@@ -48,6 +48,9 @@ pub(super) fn rewrite(
     masked::decide(program, reach, &mut model);
     let (mut texts, mut last_number) = (Vec::new(), 0);
     for (unit_index, unit) in program.units.iter().enumerate() {
+        model.features.has_global_variables |= unit.variables.iter().any(|it| {
+            it.ty.space == Space::Global && it.ty.target().is_some() && it.scope == Scope::Program
+        });
         let mut rewriter = Rewriter {
             program,
             reach,

@@ -35,7 +35,7 @@ fn only_read(mut value: &Expr) -> Option<&Expr> {
     None
 }
 
-/// The variables that `statement` gives a whole new value, with those values.
+/// The variables that `statement` assigns to, whole or in part, with the new values.
 fn assigned_by(statement: &Statement) -> Vec<(VariableId, &Expr)> {
     match &statement.kind {
         StatementKind::Declaration(declaration) => {
@@ -43,10 +43,7 @@ fn assigned_by(statement: &Statement) -> Vec<(VariableId, &Expr)> {
             declarators.filter_map(|it| Some((it.variable, it.initializer.as_ref()?))).collect()
         }
         StatementKind::Expression(Expr { kind: ExprKind::Assign(None, target, value), .. }) => {
-            match target.kind {
-                ExprKind::Variable(variable) => vec![(variable, value)],
-                _ => Vec::new(),
-            }
+            Vec::from_iter(root_variable(target).map(|variable| (variable, &**value)))
         }
         _ => Vec::new(),
     }
@@ -66,9 +63,9 @@ impl Rewriter<'_> {
     pub(super) fn follow_copies(&mut self, body: &Statement) {
         let can_have_marks = |&(variable, _): &(VariableId, &Expr)| {
             let declared = &self.unit[variable];
-            declared.scope == Scope::Block
+            declared.scope != Scope::Program
                 && declared.ty.space == Space::Private
-                && is_data(&declared.ty)
+                && (is_data(&declared.ty) || matches!(declared.ty.kind, Kind::Array(..)))
         };
         let mut open =
             Vec::from_iter(body.descendants().flat_map(assigned_by).filter(can_have_marks));

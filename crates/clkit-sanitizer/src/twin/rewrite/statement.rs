@@ -4,12 +4,12 @@ use std::mem;
 
 use clkit_host::message;
 use clkit_lang::tree::{
-    Declaration, Declarator, Expr, ExprKind, Kind, Scope, Space, Statement, StatementKind,
-    UnaryOperator,
+    BinaryOperator, Callee, Declaration, Declarator, Expr, ExprKind, Kind, Scope, Space, Statement,
+    StatementKind, UnaryOperator,
 };
 use clkit_lang::{Span, with_stack};
 
-use super::place::is_place;
+use super::place::{is_place, root_variable};
 use super::{Result, Rewriter, sequence};
 use crate::Check;
 use crate::twin::flows::Holder;
@@ -76,21 +76,15 @@ impl Rewriter<'_> {
 
     /// A loop that ends by what it reads might never end after a refused read.
     fn loop_body(&mut self, whole: &Statement, body: &Statement) -> Result<String> {
-        let reads_memory = |condition: &Expr| {
-            use ExprKind::*;
-            let is_read =
-                |it: &Expr| matches!(it.kind, Index(..) | Unary(UnaryOperator::Dereference, _));
-            condition.descendants().any(is_read)
-        };
-        let is_counted = matches!(
-            &whole.kind,
-            StatementKind::Loop { condition: Some(it), step: Some(_), .. } if !reads_memory(it)
-        );
         let code = self.statement(body)?;
-        if is_counted || self.synchronizes(whole.span) || !self.checks.contains(&Check::Bounds) {
+        if is_counted(whole)
+            || self.synchronizes(whole.span)
+            || !self.checks.contains(&Check::Bounds)
+        {
             return Ok(code);
         }
-        Ok(format!("{{ if (!CLKIT_MAY_GO_ON) break;\n{code}}}\n"))
+        let before = self.declare(|name| format!("uint {name} = clkit->bad_accesses"));
+        Ok(format!("{{ if (CLKIT_IS_LOST_SINCE({before})) break;\n{code}}}\n"))
     }
 
     pub(super) fn declaration(&mut self, declaration: &Declaration, span: Span) -> Result<String> {
@@ -183,4 +177,30 @@ impl Rewriter<'_> {
         }
         Ok(format!("{{ {}; {}}}\n", sequence(&steps, "0"), self.tokens_with(span, parts)))
     }
+}
+
+/// Whether a loop is like `for (...; i < n; i++)`, and reads no memory in its condition.
+fn is_counted(whole: &Statement) -> bool {
+    use BinaryOperator::{Greater, GreaterOrEqual, Less, LessOrEqual};
+    use ExprKind::*;
+    let StatementKind::Loop { condition: Some(condition), step: Some(step), .. } = &whole.kind
+    else {
+        return false;
+    };
+    let stepped = step.descendants().filter_map(|it| match &it.kind {
+        Assign(Some(_), target, _) | Unary(UnaryOperator::Step { .. }, target) => {
+            root_variable(target)
+        }
+        _ => None,
+    });
+    let stepped = Vec::from_iter(stepped);
+    let is_stepped = |it: &Expr| matches!(it.kind, Variable(id) if stepped.contains(&id));
+    let may_read = |it: &Expr| match it.kind {
+        Variable(_) => false,
+        Call(Callee::Function(_), _) => true,
+        _ => is_place(it),
+    };
+    matches!(condition.kind, Binary(Less | LessOrEqual | Greater | GreaterOrEqual, ..))
+        && condition.descendants().any(is_stepped)
+        && !condition.descendants().any(may_read)
 }

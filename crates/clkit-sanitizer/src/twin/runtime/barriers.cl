@@ -136,7 +136,8 @@ CLKIT_INLINE size_t clkit_copy(CLKIT_STATE, clkit_copy_end to, clkit_copy_end fr
             value[byte] = global_source ? global_source[offset + byte] : local_source[offset + byte];
         }
         clkit_check_written(clkit, from.site, from.object, from.address + offset, size, false);
-        clkit_shadow_read(clkit, from.site, from.object, from.address + offset, size, CLKIT_READ, true, false, false);
+        uint mark = clkit_shadow_read(clkit, from.site, from.object, from.address + offset, size, CLKIT_READ, false);
+        clkit_check_mark(clkit, from.site, from.object, from.address + offset, mark, false);
         clkit_mark_written(to.object, target, size);
         clkit_shadow_write(clkit, to.site, to.object, target, size, value, size, 1, CLKIT_SET);
     }

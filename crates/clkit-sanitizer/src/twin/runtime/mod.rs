@@ -22,17 +22,15 @@ macro_rules! shared_constants {
 shared_constants! {
     // The report is a list of 64-bit words: a header, the slots for hits, and the arguments.
 
-    /// The word with the number of slots in use.
-    STATUS = 0;
     /// The three words with the size of a full work-group.
-    GROUP_SIZE = 1;
+    GROUP_SIZE = 0;
     /// The word with the length of one work-group's local shadow.
-    LOCAL_WORDS = 4;
+    LOCAL_WORDS = 3;
     /// The word with the position of the local shadows in the global one, if they are there.
-    LOCAL_START = 5;
+    LOCAL_START = 4;
     /// The word with the position of the handovers in the global shadow.
-    HANDOVERS_START = 6;
-    SLOTS = 7;
+    HANDOVERS_START = 5;
+    SLOTS = 6;
     /// A mark has one byte, and may name any slot.
     SLOT_COUNT = 256 - COPIED;
     SLOT_WORDS = 6;
@@ -98,7 +96,7 @@ shared_constants! {
     SITE_BITS = 18;
     /// The bytes that a pixel counts as.
     PIXEL_SIZE = 16;
-    /// After so many refused accesses, a work-item leaves loops that may have no other end.
+    /// After so many refused accesses in a loop that may have no other end, a work-item leaves it.
     MOST_BAD_ACCESSES = 10_000;
 }
 

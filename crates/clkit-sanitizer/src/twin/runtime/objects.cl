@@ -51,7 +51,7 @@ CLKIT_INLINE bool clkit_refuse(CLKIT_STATE, uint site, uint object, ulong a, ulo
 }
 
 // A refused read gives 0, so a loop that searches for another value would never end.
-#define CLKIT_MAY_GO_ON (clkit->bad_accesses < CLKIT_MOST_BAD_ACCESSES)
+#define CLKIT_IS_LOST_SINCE(before) (clkit->bad_accesses - before >= CLKIT_MOST_BAD_ACCESSES)
 
 CLKIT_INLINE bool clkit_index(CLKIT_STATE, uint site, long index, ulong length) {
     return (ulong)index < length || clkit_refuse(clkit, site, CLKIT_NULL, index, 0);

@@ -149,9 +149,10 @@ CLKIT_INLINE ulong clkit_first_word(clkit_object object, ulong cell) {
 }
 
 // A read or an atomic. Atomics are kept with the readers, since they do not race with each other.
-CLKIT_INLINE void clkit_shadow_read(CLKIT_STATE, uint site, clkit_object object, ulong address, uint size,
-                                    uint kind, bool reads, bool writes, bool is_copy) {
-    if (!(object.flags & CLKIT_HAS_SHADOW)) return;
+// Returns the mark of the value, if that is in local memory.
+CLKIT_INLINE uint clkit_shadow_read(CLKIT_STATE, uint site, clkit_object object, ulong address, uint size,
+                                    uint kind, bool writes) {
+    if (!(object.flags & CLKIT_HAS_SHADOW)) return CLKIT_SET;
     uint shift = clkit_cell_shift(object), mark = CLKIT_UNSET;
     ulong mine = clkit_word(clkit, site, object, kind);
     clkit_race race = {0, 0};
@@ -180,9 +181,7 @@ CLKIT_INLINE void clkit_shadow_read(CLKIT_STATE, uint site, clkit_object object,
         }
     }
     clkit_report_race(clkit, site, object, race);
-    if (CLKIT_CHECKS_UNINIT && reads && clkit_is_local(object)) {
-        clkit_check_mark(clkit, site, object, address, mark, is_copy);
-    }
+    return CLKIT_CHECKS_UNINIT && clkit_is_local(object) ? mark : CLKIT_SET;
 }
 
 // Each byte of memory gets `scale` bytes of `value`. Bytes after `value_size` are padding.

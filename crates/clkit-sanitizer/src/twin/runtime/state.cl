@@ -61,7 +61,6 @@ typedef struct {
 
 // Keeps the first hit of each kind at each site. Returns its slot, or CLKIT_SLOT_COUNT if all are taken.
 CLKIT_INLINE uint clkit_slot(global ulong *report, ulong who, uint problem, uint site, uint object, ulong a, ulong b) {
-    volatile global uint *status = (volatile global uint *)(report + CLKIT_STATUS);
     uint other_site = problem == CLKIT_RACE ? ((uint)b >> CLKIT_HASH_BITS) & CLKIT_SHARED_SITE_MASK : 0;
     site &= (1 << CLKIT_SITE_BITS) - 1;
     uint key = problem << 28 | ((object * 37 + other_site) & 1023) << CLKIT_SITE_BITS | site;
@@ -76,7 +75,6 @@ CLKIT_INLINE uint clkit_slot(global ulong *report, ulong who, uint problem, uint
             slot[3] = (ulong)other_site << 32 | object;
             slot[4] = a;
             slot[5] = b;
-            atomic_inc(status);
         }
         if (owner == 0 || owner == key) return position;
     }

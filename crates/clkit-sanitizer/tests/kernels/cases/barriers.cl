@@ -12,10 +12,11 @@ int group_sum(local int *scratch, int value) {
 
 // The conditions come from memory, so only a run can show that they agree.
 kernel void uniform_after_all(global const int *in, global int *out, local int *scratch) {
+    const int HALF = 1, WHOLE = 2 * HALF;
     int i = get_global_id(0), rounds = in[3 + get_group_id(0)], total = 0;
     if (in[i] >= 48) return;
     for (int round = 0; round < rounds; round++) {
-        int sum = group_sum(scratch, in[i] + round), parts[2] = {sum, round};
+        int sum = group_sum(scratch, in[i] + round), parts[WHOLE] = {sum, round};
         global const int *next = in + round;
         if (*next == 1) continue;
         for (int k = 0; k < 5; k++) {

@@ -39,6 +39,9 @@ kernel void arrays(global Item *out, int n) {
     out[1].values[four] = 1; // out-of-bounds: `out[1].values` has 4 elements
     out[10].after = 1; // out-of-bounds: wrote `out[10]`, but `out` has 10 elements
     sum += (&four)[1]; // out-of-bounds: 4 bytes at byte 4 of `four`
+    sum += (lanes + 1)[four]; // out-of-bounds: has 4 elements
+    event_t events[2];
+    events[four] = events[0]; // out-of-bounds: wrote `events[4]`
     sum += "abc"[four]; // out-of-bounds: has 4 elements
     out->id = sum + item.after + own[0] + lanes.x;
 }
@@ -64,6 +67,7 @@ kernel void pointers(global int *out, global int *other, int n) {
     *(global int *)((size_t)other + 4) = 1;
     // The search would never end on the zeros of refused reads.
     while (other[n] != 7) n++; // out-of-bounds: read `other[64]`
+    for (int k = 0, seen = 0; seen != 77; k++) seen = other[k]; // out-of-bounds: read `other[64]`
     out[2] = n;
 }
 

@@ -57,7 +57,7 @@ kernel void numbers(global const int *in, global int *out, constant uchar *other
     case 1: total += frexp(x, &exponent) + exponent;
     default: goto done;
     }
-    total += whole;
+    total += whole + length((float4)made(i).where.y) + (float)sizeof(made(0)) + ((float4)vload2(0, weights).y).w;
 done:
     out[i] = as_int(total + dot(v, w)) ^ max(other[i], (uchar)3) ^ small.x ^ counts[1] ^ (in + i == &in[i]);
 }

@@ -95,3 +95,20 @@ kernel void partly_set(global float4 *out, local float4 *scratch) {
     out[4] = tile[1]; // uninitialized-read: a component of `tile[1]`
     out[5] = scratch[1]; // uninitialized-read: a component of `scratch[1]`
 }
+
+float second(float value, local const float *unwritten) {
+    value = *unwritten;
+    return 2;
+}
+
+kernel void only_moved(global float *out, local float *scratch) {
+    local float4 tile[16];
+    int l = get_local_id(0);
+    float4 color, copy = 0;
+    float pair[2] = {1, 2};
+    color.xyz = tile[l].xyz = (float3)(1, 2, l);
+    pair[1] = scratch[l];
+    copy.w = scratch[l];
+    float4 swapped = 2 * color.zyxw + tile[l].wzyx.wzyx.zyxw;
+    out[get_global_id(0)] = swapped.x + pair[0] + copy.x + second(1, scratch);
+}

@@ -211,3 +211,24 @@ fn the_records_are_followed_while_another_thread_fills_them() {
     );
     assert_eq!(run(&host, "--checks bounds --deny-unchecked", 0).0, "0");
 }
+
+#[test]
+fn a_release_on_the_thread_of_pocl_does_not_wait_for_the_check_that_waits_for_it() {
+    let host = program(
+        "static void CL_CALLBACK release_context(cl_mem gone, void *unused) {
+            usleep(500000);
+            clReleaseContext(context);
+        }",
+        "cl_mem x = ZEROS(1), large = BUFFER(64 << 20);
+        cl_kernel add = add_to(x, 1);
+        LAUNCH(add, 1);
+        clRetainContext(context);
+        clSetMemObjectDestructorCallback(large, release_context, NULL);
+        clEnqueueFillBuffer(queue, large, \"\", 1, 0, 64 << 20, 0, NULL, NULL);
+        clReleaseMemObject(large);
+        LAUNCH(add, 1);
+        print_first(x);",
+    );
+    let mut command = host.under("sanitize --checks bounds --deny-unchecked --timeout 120");
+    assert_eq!(text(command.env("POCL_MAX_PTHREAD_COUNT", "1"), 0).0, "2 ");
+}

@@ -1,8 +1,6 @@
-//! The command's end of the channel, as a socket.
+//! The command's end of the channel, as a socket. Its folder keeps other users out.
 
-use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
 
@@ -12,9 +10,7 @@ pub(super) struct Listener(UnixListener);
 
 impl Listener {
     pub(super) fn bind(address: &Path) -> io::Result<Self> {
-        let listener = UnixListener::bind(address)?;
-        fs::set_permissions(address, Permissions::from_mode(0o600))?;
-        Ok(Self(listener))
+        UnixListener::bind(address).map(Self)
     }
 
     pub(super) fn accept(&mut self) -> io::Result<Connection> {
