@@ -12,6 +12,7 @@ use crate::runtime::hardware::Hardware;
 use crate::runtime::kernels::cached;
 use crate::runtime::launch::GROUP_SIZE;
 use crate::runtime::operands::Call;
+use crate::runtime::wide::integer;
 
 /// The local memory that these kernels may use in a work-group of [`GROUP_SIZE`]. Only devices of
 /// OpenCL 1.0 and embedded ones may have less.
@@ -94,10 +95,7 @@ pub(crate) fn cached_for(
 /// The unsigned type in which a kernel copies the elements of the operand `name`.
 pub(crate) fn copied_as<T>(call: Call<'_>, name: &str) -> Result<Scalar> {
     match size_of::<T>() {
-        1 => Ok(Scalar::UChar),
-        2 => Ok(Scalar::UShort),
-        4 => Ok(Scalar::UInt),
-        8 => Ok(Scalar::ULong),
+        bytes @ (1 | 2 | 4 | 8) => Ok(integer(bytes, true)),
         bytes => Err(call.usage_error(
             format!("an element of `{name}` has {bytes} bytes, but it needs 1, 2, 4 or 8"),
             "pass the elements' indices in their place",
