@@ -1,7 +1,10 @@
-//! Scan, histogram, compaction and sort of more than 2^32 elements.
+//! Operations on more than 2^32 elements.
 
 use clkit::Buffer;
-use clkit_ops::{Bins, Vector, compact_and_count, histogram, inclusive_scan, sort};
+use clkit_ops::{
+    Bins, Input, Vector, argmax_to_host, compact_and_count, histogram, inclusive_scan, map, sort,
+    sum_to_host,
+};
 
 const EACH: usize = (1 << 24) + (1 << 17);
 const LEN: usize = 256 * EACH;
@@ -33,6 +36,19 @@ fn indices_and_counts_pass_32_bits() {
         }
         histogram(&queue, &bytes, Bins::Indices, &counts)?;
         assert_eq!(queue.read(&counts)?, [EACH as u64; 256]);
+        Ok(())
+    });
+}
+
+#[test]
+#[ignore = "it needs a device with 16 GB of memory"]
+fn maps_and_reductions_pass_32_bits() {
+    clkit_testing::on_each_driver(|context| {
+        let (queue, bytes) = (context.queue()?, context.buffer::<u8>(LEN)?);
+        queue.write(&mut bytes.slice(LEN - 1..)?, &[5])?;
+        map(&queue, "x + 2", &[Input::vector("x", &bytes)], &bytes)?;
+        assert_eq!(sum_to_host(&queue, &bytes)?, 2 * LEN as u64 + 5);
+        assert_eq!(argmax_to_host(&queue, &bytes)?, LEN as u64 - 1);
         Ok(())
     });
 }

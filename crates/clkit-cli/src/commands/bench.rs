@@ -16,9 +16,9 @@ pub(crate) struct Flags {
     /// The benchmarks or groups to run [default: all but the operations]
     #[arg(value_name = "NAME", value_parser = names())]
     names: Vec<String>,
-    /// The size of each benchmark: bytes for memory-* and transfers, floats for add and scan, keys
-    /// for sort, rows for gemm-*, gemv and transpose, multiply-adds in a chain for compute-*, and
-    /// work-items for launch-latency [default: a size that suits the device]
+    /// The size of each benchmark: bytes for memory-* and transfers, floats for add, sum and scan,
+    /// keys for sort, rows for gemm-*, gemv and transpose, multiply-adds in a chain for compute-*,
+    /// and work-items for launch-latency [default: a size that suits the device]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     size: Option<usize>,
     /// Compare with a run that was saved from --json

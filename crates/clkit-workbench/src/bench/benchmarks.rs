@@ -27,6 +27,7 @@ pub(super) enum Workload {
 pub(super) enum Operation {
     Gemv,
     Transpose,
+    Sum,
     Scan,
     Sort,
 }
@@ -77,7 +78,7 @@ pub(super) enum Group {
     Operations,
 }
 
-static BENCHMARKS: [Benchmark; 24] = {
+static BENCHMARKS: [Benchmark; 25] = {
     use Workload::{Add, Compute, Gemm, Launch, Memory, Transfer};
     const fn row(name: &'static str, workload: Workload, description: Template) -> Benchmark {
         Benchmark { name, workload, description }
@@ -161,6 +162,7 @@ static BENCHMARKS: [Benchmark; 24] = {
             Workload::Operation(Operation::Transpose),
             template!("Transposes a matrix of floats; reads and writes both count"),
         ),
+        row("sum", Workload::Operation(Operation::Sum), template!("Adds up a vector of floats")),
         row(
             "scan",
             Workload::Operation(Operation::Scan),

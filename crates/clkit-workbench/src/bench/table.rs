@@ -129,12 +129,12 @@ fn change(workload: Workload, now: &Measurement, saved: &Comparison) -> Message 
 fn size(workload: Workload, size: usize) -> Message {
     match workload {
         Workload::Memory(_) | Workload::Transfer(_) => Message::verbatim(format_bytes(size)),
-        Workload::Add | Workload::Operation(Operation::Scan)
+        Workload::Add | Workload::Operation(Operation::Sum | Operation::Scan)
             if size >= 1 << 16 && size.is_power_of_two() =>
         {
             message!("2^{exponent} floats", exponent = size.ilog2())
         }
-        Workload::Add | Workload::Operation(Operation::Scan) => {
+        Workload::Add | Workload::Operation(Operation::Sum | Operation::Scan) => {
             counted!(size, "{count} float", "{count} floats")
         }
         Workload::Operation(Operation::Sort) => counted!(size, "{count} key", "{count} keys"),

@@ -26,6 +26,7 @@ fn a_launch_that_is_one_group_short_scores_nothing() {
         ("copy", "memory-copy --size 1000000"),
         ("add", "add --size 1000000"),
         ("count", "launch-latency"),
+        ("reduce", "sum --size 100000"),
         ("scan_tiles", "scan --size 100000"),
         ("scatter", "sort --size 100000"),
         ("multiply", "gemm-f32 --size 100"),

@@ -83,12 +83,12 @@ fn gemv_and_transpose_score_on_request() {
 }
 
 #[test]
-fn scan_and_sort_score_on_request() {
-    let run = json(&mut bench(&pocl(), "scan sort --size 50000"), 0);
-    assert_eq!(column(&run["results"], "status"), ["ok"; 2]);
-    assert_eq!(column(&run["results"], "unit"), ["GB/s", "Mkeys/s"]);
-    let run = json(&mut bench(&pocl(), "scan sort --size 18446744073709551615"), 2);
-    assert_eq!(column(&run["results"], "status"), ["skipped"; 2]);
+fn sum_scan_and_sort_score_on_request() {
+    let run = json(&mut bench(&pocl(), "sum scan sort --size 50000"), 0);
+    assert_eq!(column(&run["results"], "status"), ["ok"; 3]);
+    assert_eq!(column(&run["results"], "unit"), ["GB/s", "GB/s", "Mkeys/s"]);
+    let run = json(&mut bench(&pocl(), "sum scan sort --size 18446744073709551615"), 2);
+    assert_eq!(column(&run["results"], "status"), ["skipped"; 3]);
 }
 
 #[test]

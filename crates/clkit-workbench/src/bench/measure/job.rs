@@ -13,7 +13,7 @@ use super::context::BenchContext;
 use super::hardware::DeviceFacts;
 use super::outcome::{NotMeasured, Outcome};
 use super::step::Step;
-use super::{arithmetic, gemm, gemv, latency, memory, scan, sort, transfer, transpose};
+use super::{arithmetic, gemm, gemv, latency, memory, scan, sort, sum, transfer, transpose};
 use crate::bench::benchmarks::{Benchmark, Operation, Workload, selected};
 
 /// Runs benchmarks on one device, and sends each outcome as a checkpoint.
@@ -74,6 +74,7 @@ fn measure(bench: &BenchContext, workload: Workload) -> Outcome {
         Workload::Gemm(gemm_type) => gemm::measure(bench, gemm_type),
         Workload::Operation(Operation::Gemv) => gemv::measure(bench),
         Workload::Operation(Operation::Transpose) => transpose::measure(bench),
+        Workload::Operation(Operation::Sum) => sum::measure(bench),
         Workload::Operation(Operation::Scan) => scan::measure(bench),
         Workload::Operation(Operation::Sort) => sort::measure(bench),
     }

@@ -16,6 +16,7 @@ mod scan;
 mod sort;
 mod statistics;
 mod step;
+mod sum;
 mod timing;
 mod transfer;
 mod transpose;
