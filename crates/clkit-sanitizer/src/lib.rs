@@ -25,6 +25,7 @@ pub use finding::{Access, Check, Finding, Gap, Outcome};
 pub use launch::{Argument, Buffer, Image, Launch, Source};
 pub use local_device::LocalDevice;
 pub use sanitizer::Sanitizer;
+pub use shadows::SMALL_GROUP;
 pub use suppressions::{Subject, Suppressions};
 pub use text::FindingText;
 pub use written::Written;

@@ -12,6 +12,9 @@ use crate::{Argument, Check, Gap, Handle, Launch, Limits};
 /// The bytes in a word of the shadow or of the report.
 pub(crate) const WORD: u64 = 8;
 
+/// A twin for a larger work-group is built for that size, so that its registers do not rule it out.
+pub const SMALL_GROUP: u64 = 256;
+
 /// Where the shadows of a launch are. All positions and lengths count words.
 #[derive(Debug)]
 pub(crate) struct Layout {
@@ -53,8 +56,6 @@ fn aliases(arguments: &[Argument]) -> Vec<usize> {
 impl Layout {
     /// The layouts that the device may have room for, from the one that checks the most.
     pub(crate) fn candidates(twin: &Twin, launch: &Launch, limits: Limits) -> Vec<Self> {
-        /// Every device can run a work-group of this size with any number of registers.
-        const SMALL_GROUP: u64 = 256;
         let local = &launch.range.local;
         let group_size = (local.iter().product::<u64>() > SMALL_GROUP)
             .then(|| [0, 1, 2].map(|axis| local.get(axis).copied().unwrap_or(1)));

@@ -35,7 +35,8 @@ impl Launch {
         // A twin might be accepted where the kernel is not, so the driver must get such a launch.
         if evidence.is_doubtful_launch() {
             return Err(message!(
-                "its launch breaks a rule of OpenCL, though this driver accepts it"
+                "the sizes or the arguments of the launch break a rule of OpenCL, though this driver \
+                 accepts them"
             ));
         } else if version.as_str() < "OpenCL 1.2" {
             return Err(message!(

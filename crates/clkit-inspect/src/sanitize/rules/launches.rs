@@ -60,13 +60,17 @@ pub(super) fn explain(evidence: Evidence<'_>) -> Option<Cause> {
     Some(cause.in_kernel(name))
 }
 
-/// Whether the sizes break a rule, or are above the kernel's own limit.
+/// Whether the sizes break a rule, or the driver may accept them for a twin but not for its kernel.
 pub(super) fn has_wrong_sizes(evidence: Evidence<'_>) -> bool {
     let is_wrong = |(kernel, device): (&Kernel, &Rc<Device>)| {
         let mut geometry = geometry(evidence.call);
         let own_limit = kernel.on_device(device.handle)?.number(CL_KERNEL_WORK_GROUP_SIZE)?;
         let fault = geometry.complete_and_check(&limits(kernel, device)?).err();
-        fault.or_else(|| geometry.oversized_group(own_limit as usize))
+        // NVIDIA gives every kernel a limit of 256, and accepts more.
+        let is_nvidia = device.facts.text(CL_DEVICE_VERSION).is_some_and(|it| it.contains("CUDA"));
+        // Up to this size, a twin has its kernel's limit or a lower one.
+        let limit = own_limit.max(clkit_sanitizer::SMALL_GROUP);
+        fault.or_else(|| geometry.oversized_group(limit as usize).filter(|_| !is_nvidia))
     };
     launched(evidence).zip(evidence.objects.device_of(evidence.call)).and_then(is_wrong).is_some()
 }

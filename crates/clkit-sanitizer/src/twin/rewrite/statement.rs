@@ -4,12 +4,11 @@ use std::mem;
 
 use clkit_host::message;
 use clkit_lang::tree::{
-    BinaryOperator, Callee, Declaration, Declarator, Expr, ExprKind, Kind, Scope, Space, Statement,
-    StatementKind, UnaryOperator,
+    Declaration, Declarator, Expr, ExprKind, Kind, Scope, Space, Statement, StatementKind,
 };
 use clkit_lang::{Span, with_stack};
 
-use super::place::{is_place, root_variable};
+use super::place::is_place;
 use super::{Result, Rewriter, sequence};
 use crate::Check;
 use crate::twin::flows::Holder;
@@ -74,10 +73,14 @@ impl Rewriter<'_> {
         Ok(self.tokens_with(statement.span, parts))
     }
 
-    /// A loop that ends by what it reads might never end after a refused read.
+    /// A loop that runs out of its buffer might never end, and the report would then be lost.
     fn loop_body(&mut self, whole: &Statement, body: &Statement) -> Result<String> {
         let code = self.statement(body)?;
-        if is_counted(whole)
+        let is_call = |it: &Expr| self.program.callee(self.unit_index, it).is_some();
+        let has_checks = self.model.sites.last().is_some_and(|site| {
+            site.unit == self.unit_index && site.span.start >= whole.span.start
+        });
+        if !(has_checks || whole.all_expressions().any(is_call))
             || self.synchronizes(whole.span)
             || !self.checks.contains(&Check::Bounds)
         {
@@ -177,30 +180,4 @@ impl Rewriter<'_> {
         }
         Ok(format!("{{ {}; {}}}\n", sequence(&steps, "0"), self.tokens_with(span, parts)))
     }
-}
-
-/// Whether a loop is like `for (...; i < n; i++)`, and reads no memory in its condition.
-fn is_counted(whole: &Statement) -> bool {
-    use BinaryOperator::{Greater, GreaterOrEqual, Less, LessOrEqual};
-    use ExprKind::*;
-    let StatementKind::Loop { condition: Some(condition), step: Some(step), .. } = &whole.kind
-    else {
-        return false;
-    };
-    let stepped = step.descendants().filter_map(|it| match &it.kind {
-        Assign(Some(_), target, _) | Unary(UnaryOperator::Step { .. }, target) => {
-            root_variable(target)
-        }
-        _ => None,
-    });
-    let stepped = Vec::from_iter(stepped);
-    let is_stepped = |it: &Expr| matches!(it.kind, Variable(id) if stepped.contains(&id));
-    let may_read = |it: &Expr| match it.kind {
-        Variable(_) => false,
-        Call(Callee::Function(_), _) => true,
-        _ => is_place(it),
-    };
-    matches!(condition.kind, Binary(Less | LessOrEqual | Greater | GreaterOrEqual, ..))
-        && condition.descendants().any(is_stepped)
-        && !condition.descendants().any(may_read)
 }

@@ -96,7 +96,7 @@ shared_constants! {
     SITE_BITS = 18;
     /// The bytes that a pixel counts as.
     PIXEL_SIZE = 16;
-    /// After so many refused accesses in a loop that may have no other end, a work-item leaves it.
+    /// After so many refused accesses in a loop, a work-item leaves it.
     MOST_BAD_ACCESSES = 10_000;
 }
 

@@ -50,7 +50,7 @@ CLKIT_INLINE bool clkit_refuse(CLKIT_STATE, uint site, uint object, ulong a, ulo
     return false;
 }
 
-// A refused read gives 0, so a loop that searches for another value would never end.
+// Without checks, a loop that runs out of its buffer may end by chance, or by a crash.
 #define CLKIT_IS_LOST_SINCE(before) (clkit->bad_accesses - before >= CLKIT_MOST_BAD_ACCESSES)
 
 CLKIT_INLINE bool clkit_index(CLKIT_STATE, uint site, long index, ulong length) {

@@ -68,6 +68,7 @@ kernel void pointers(global int *out, global int *other, int n) {
     // The search would never end on the zeros of refused reads.
     while (other[n] != 7) n++; // out-of-bounds: read `other[64]`
     for (int k = 0, seen = 0; seen != 77; k++) seen = other[k]; // out-of-bounds: read `other[64]`
+    for (size_t k = 1; k >= 0; k--) n += other[k]; // out-of-bounds: read `other[-1]`
     out[2] = n;
 }
 

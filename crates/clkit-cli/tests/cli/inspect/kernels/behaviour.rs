@@ -59,6 +59,21 @@ fn a_launch_that_the_driver_refuses_fails_as_it_does_alone() {
 }
 
 #[test]
+fn a_work_group_above_the_limit_that_rusticl_only_claims_is_checked() {
+    let mut host = program(
+        "",
+        "cl_mem x = ZEROS(64);
+        size_t size = 64;
+        clEnqueueNDRangeKernel(queue, add_to(x, 1), 1, NULL, &size, &size, 0, NULL, NULL);
+        print_first(x);",
+    );
+    host.vendors = Vendors::empty().with("rusticl", RUSTICL);
+    let (out, report) = run(&host, "--checks bounds", 0);
+    assert_eq!(out, "1 ");
+    assert_coverage(&report, 1, &[]);
+}
+
+#[test]
 fn threads_and_out_of_order_queues_keep_their_own_arguments() {
     let host = program(
         "static void *work(void *x) {
