@@ -10,9 +10,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access::{Effect, accesses, truth, whole_of};
 use super::graph::{Graph, Step};
+use super::ids::Ids;
 use super::spread::Spread;
+use super::values::Values;
 use crate::tree::{
-    BinaryOperator, Callee, Expr, ExprKind, FunctionId, Kind, Scope, Space, Statement,
+    BinaryOperator, Callee, Expr, ExprKind, Function, FunctionId, Kind, Scope, Space, Statement,
     UnaryOperator, Unit, VariableId,
 };
 use crate::{Span, with_stack};
@@ -42,7 +44,9 @@ pub fn is_synchronizing(name: &str) -> bool {
 /// An empty list is a proof for all code in this unit. A function that another unit defines counts
 /// as one barrier.
 pub fn divergences(unit: &Unit, kernel: FunctionId) -> Vec<Divergence> {
-    let mut program = Program { unit, summaries: FxHashMap::default(), active: Vec::new() };
+    let group_size = unit[kernel].required_group_size;
+    let mut program =
+        Program { unit, group_size, summaries: FxHashMap::default(), active: Vec::new() };
     let arguments = vec![Spread::Same; unit[kernel].parameters.len()];
     let summary = program.summary(kernel, arguments, Span::at(unit[kernel].name_token));
     let diverging = summary.calls.iter().filter_map(|(&call, it)| {
@@ -86,6 +90,7 @@ struct Summary {
 
 struct Program<'a> {
     unit: &'a Unit,
+    group_size: Option<[u64; 3]>,
     summaries: FxHashMap<(FunctionId, Vec<Spread>), Rc<Summary>>,
     active: Vec<FunctionId>,
 }
@@ -107,25 +112,22 @@ impl Program<'_> {
             return opaque(Some(Split { condition: call, is_sure: false }));
         };
         self.active.push(function);
-        let summary = Rc::new(self.follow(body, &unit[function].parameters, &key.1));
+        let summary = Rc::new(self.follow(&unit[function], body, &key.1));
         self.active.pop();
         self.summaries.insert(key, summary.clone());
         summary
     }
 
-    fn follow(
-        &mut self,
-        body: &Statement,
-        parameters: &[VariableId],
-        arguments: &[Spread],
-    ) -> Summary {
+    fn follow(&mut self, function: &Function, body: &Statement, arguments: &[Spread]) -> Summary {
         let graph = Graph::new(self.unit, body);
         let slots = slots(self.unit, &graph);
         let mut entry = vec![Spread::Unknown; slots.len()];
-        for (parameter, &spread) in parameters.iter().zip(arguments) {
+        for (parameter, &spread) in function.parameters.iter().zip(arguments) {
             slots.get(parameter).iter().for_each(|&&slot| entry[slot] = spread);
         }
-        let local_axes = local_axes(self.unit, body);
+        let values = Values::of(self.unit, function);
+        let ids = Ids::new(self.unit, function, &values, self.group_size);
+        let mut components = FxHashMap::default();
         let meeting_points = graph.meeting_points();
         let mut summary = Summary { result: Spread::Same, calls: BTreeMap::new() };
         // For each block: the split that it makes, and the one that it is under.
@@ -135,7 +137,9 @@ impl Program<'_> {
             let mut walk = Walk {
                 program: self,
                 slots: &slots,
-                local_axes: &local_axes,
+                values: &values,
+                ids: &ids,
+                components: &mut components,
                 state,
                 summary: &mut summary,
                 split: under[block],
@@ -166,17 +170,6 @@ fn slots(unit: &Unit, graph: &Graph) -> FxHashMap<VariableId, usize> {
     variables.zip(0..).collect()
 }
 
-/// The argument of each `get_local_id`, if it is a constant.
-fn local_axes(unit: &Unit, body: &Statement) -> Vec<Option<i128>> {
-    let axis = |expr: &Expr| match &expr.kind {
-        ExprKind::Call(Callee::Builtin(name), arguments) if &**name == "get_local_id" => {
-            Some(unit.constant(arguments.first()?))
-        }
-        _ => None,
-    };
-    body.all_expressions().filter_map(axis).collect()
-}
-
 /// Whether it has the form `a / b * c`.
 fn is_rounded(expr: &Expr) -> bool {
     let ExprKind::Binary(BinaryOperator::Multiply, left, _) = &expr.kind else { return false };
@@ -187,7 +180,10 @@ fn is_rounded(expr: &Expr) -> bool {
 struct Walk<'a, 'unit> {
     program: &'a mut Program<'unit>,
     slots: &'a FxHashMap<VariableId, usize>,
-    local_axes: &'a [Option<i128>],
+    values: &'a Values<'a>,
+    ids: &'a Ids<'a>,
+    /// The spread of each operand of a vector literal or of a list in braces.
+    components: &'a mut FxHashMap<Span, Spread>,
     state: &'a mut [Spread],
     summary: &'a mut Summary,
     split: Option<Split>,
@@ -255,7 +251,11 @@ impl Walk<'_, '_> {
                     let constant = (operands[0] == Spread::ByItem).then(|| unit.constant(right));
                     let spread = Spread::of_operator(*operator, operands, constant.flatten());
                     // A bound such as `n / TILE * TILE` is meant to fall between two work-groups.
-                    if is_rounded(left) || is_rounded(right) { spread.blurred() } else { spread }
+                    let may_agree = spread == Spread::ByItem
+                        && (is_rounded(left)
+                            || is_rounded(right)
+                            || self.ids.may_agree(*operator, left, right));
+                    if may_agree { spread.blurred() } else { spread }
                 }
                 Conditional(parts) => {
                     let [condition, then, otherwise] = &**parts;
@@ -267,19 +267,47 @@ impl Walk<'_, '_> {
                     let values = self.optional(then, split).max(self.optional(otherwise, split));
                     values.max(choice.blurred())
                 }
-                Call(callee, arguments) => self.call(callee, arguments, expr.span),
+                Call(callee, arguments) => {
+                    let spread = self.call(callee, arguments, expr.span);
+                    if self.ids.may_be_flat(expr) { spread.blurred() } else { spread }
+                }
                 Unary(_, only) | Cast(only) => self.value(only),
                 CompoundLiteral(_) if expr.ty.target().is_some() => {
                     self.operands(expr).max(Spread::Unknown)
                 }
                 // A later use may take only the parts that are the same.
-                Vector(_) | List(_) | CompoundLiteral(_) => self.operands(expr).blurred(),
+                Vector(_) | List(_) => self.parts(expr).blurred(),
+                CompoundLiteral(_) => self.operands(expr).blurred(),
             }
         })
     }
 
     fn operands(&mut self, expr: &Expr) -> Spread {
         expr.children().map(|it| self.value(it)).max().unwrap_or(Spread::Same)
+    }
+
+    fn parts(&mut self, literal: &Expr) -> Spread {
+        let spreads = literal.children().map(|part| {
+            let spread = self.value(part);
+            self.components.insert(part.span, spread);
+            spread
+        });
+        spreads.max().unwrap_or(Spread::Same)
+    }
+
+    /// Whether it is a component that follows the id, of a vector that never changes.
+    fn is_component_by_item(&self, expr: &Expr) -> bool {
+        let ExprKind::Swizzle(vector, positions) = &expr.kind else { return false };
+        let (
+            Kind::Vector(_, width),
+            &[position],
+            Some(ExprKind::Vector(parts) | ExprKind::List(parts)),
+        ) = (&vector.ty.kind, &positions[..], self.values.definition(vector).map(|it| &it.kind))
+        else {
+            return false;
+        };
+        let part = parts.get(usize::from(position)).filter(|_| parts.len() == usize::from(*width));
+        part.is_some_and(|it| self.components.get(&it.span) == Some(&Spread::ByItem))
     }
 
     fn optional(&mut self, expr: &Expr, split: Option<Split>) -> Spread {
@@ -316,6 +344,7 @@ impl Walk<'_, '_> {
     fn read(&mut self, expr: &Expr) -> (Place, Spread) {
         let place = self.place(expr);
         let value = match place.slot {
+            Some(_) if self.is_component_by_item(expr) => Spread::ByItem,
             Some(slot) => self.state[slot].max(place.address.blurred()),
             None if matches!(expr.ty.kind, Kind::Array(..)) => place.address,
             None if expr.ty.space == Space::Constant => place.address.blurred(),
@@ -361,12 +390,7 @@ impl Walk<'_, '_> {
         if is_synchronizing(name) {
             self.note(span, Call { is_known: true, split: None });
         }
-        let spread = Spread::of_builtin(name, spreads.into_iter().max().unwrap_or(Spread::Same));
-        // Code that uses other local ids, and not this one, may have groups one work-item wide.
-        let may_be_flat = &**name == "get_global_id"
-            && !self.local_axes.is_empty()
-            && !self.local_axes.contains(&arguments.first().and_then(|it| unit.constant(it)));
-        if may_be_flat { spread.blurred() } else { spread }
+        Spread::of_builtin(name, spreads.into_iter().max().unwrap_or(Spread::Same))
     }
 
     fn note(&mut self, span: Span, call: Call) {

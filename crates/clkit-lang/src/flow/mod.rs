@@ -6,12 +6,15 @@
 mod access;
 mod divergence;
 mod graph;
+mod ids;
 mod live;
 mod spread;
 #[cfg(test)]
 mod tests;
 mod unset;
+mod values;
 
 pub use divergence::{Divergence, divergences, is_synchronizing};
 pub(crate) use live::live_expressions;
 pub use unset::{UnsetRead, maybe_unset, unset_reads};
+pub(crate) use values::Values;

@@ -78,6 +78,8 @@ fn what_is_not_proven_may_diverge() {
             "if (atomic_inc(a)) barrier(0);",
             "if (elsewhere(n)) barrier(0);",
             "if (l) elsewhere(n);",
+            "if (get_global_id(0) < get_global_size(0)) barrier(0);",
+            "int2 p = (int2)(l, n); if (p.y) barrier(0);",
             "if (get_sub_group_id()) barrier(0);",
             "if (get_global_id(0) / get_local_size(0)) barrier(0);",
             "if (get_global_id(0) - l) barrier(0);",

@@ -2,14 +2,16 @@
 //!
 //! A host often promises that an offset is aligned, and the source does not show that. So a value
 //! from outside gets the benefit of the doubt. Only constants, the ids of work-items and the
-//! alignment of variables count against a cast.
+//! alignment of variables count against a cast. They do not count once the code has tested them, as
+//! in `if (i % 4 == 0)`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Lint, LintKind};
+use crate::flow::Values;
 use crate::tree::{
-    BinaryOperator, Callee, Expr, ExprKind, Function, Kind, Scope, StatementKind, Type,
-    UnaryOperator, Unit, VariableId,
+    BinaryOperator, Callee, Expr, ExprKind, Function, Kind, Scope, Type, UnaryOperator, Unit,
+    VariableId,
 };
 use crate::{Span, with_stack};
 
@@ -17,12 +19,14 @@ use crate::{Span, with_stack};
 const MOST_LOOKUPS: u32 = 64;
 
 pub(super) fn find(unit: &Unit, function: &Function, code: &[&Expr]) -> Vec<Lint> {
-    let values = Values::of(function, code);
+    let values = Values::of(unit, function);
+    let tests = first_tests(unit, &values, code);
     let lint = |cast: &&Expr| {
         let ExprKind::Cast(operand) = &cast.kind else { return None };
         let (from, to) = (operand.ty.target()?, cast.ty.target()?);
         let (needed, had) = (unit.alignment_of(to)?, unit.alignment_of(from).unwrap_or(1));
-        let mut walk = Walk { unit, function, values: &values, lookups: 0 };
+        let mut walk =
+            Walk { unit, function, values: &values, tests: &tests, cast: cast.span, lookups: 0 };
         let known = (needed > had).then(|| walk.value(operand).alignment())?;
         (known < needed).then(|| {
             let target = unit.describe(&Type { alias: to.alias.clone(), ..to.kind.clone().into() });
@@ -50,33 +54,60 @@ fn only_cast_again(values: &Values, code: &[&Expr]) -> FxHashSet<Span> {
     found
 }
 
-/// What a function's variables hold.
-struct Values<'a> {
-    initial: FxHashMap<VariableId, &'a Expr>,
-    changed: FxHashSet<VariableId>,
+/// A variable, or an id of the work-item with its axis.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Term<'a> {
+    Variable(VariableId),
+    Id(&'a str, Option<i128>),
 }
 
-impl<'a> Values<'a> {
-    fn of(function: &'a Function, code: &[&Expr]) -> Self {
-        let statements = function.body.iter().flatten().flat_map(|body| body.descendants());
-        let declarators = statements.flat_map(|statement| match &statement.kind {
-            StatementKind::Declaration(it) => &it.declarators[..],
-            _ => &[],
-        });
-        let initial = declarators.filter_map(|it| Some((it.variable, it.initializer.as_ref()?)));
-        let targets = code.iter().filter_map(|expr| match &expr.kind {
-            ExprKind::Assign(_, target, _)
-            | ExprKind::Unary(UnaryOperator::Address | UnaryOperator::Step { .. }, target) => {
-                Some(target)
+impl<'a> Term<'a> {
+    fn of(unit: &Unit, expr: &'a Expr) -> Option<Self> {
+        match &expr.kind {
+            ExprKind::Variable(variable) => Some(Self::Variable(*variable)),
+            ExprKind::Call(Callee::Builtin(name), arguments) if name.ends_with("_id") => {
+                Some(Self::Id(name, unit.constant(arguments.first()?)))
             }
             _ => None,
-        });
-        let changed = targets.filter_map(|target| match target.kind {
-            ExprKind::Variable(variable) => Some(variable),
-            _ => None,
-        });
-        Self { initial: initial.collect(), changed: changed.collect() }
+        }
     }
+}
+
+/// The token at which the code first examines the low bits of each term, as `i % 4` does.
+fn first_tests<'a>(
+    unit: &Unit,
+    values: &Values<'a>,
+    code: &[&'a Expr],
+) -> FxHashMap<Term<'a>, u32> {
+    use BinaryOperator::{BitAnd, Equal, NotEqual, Remainder};
+    let is_test = |expr: &&&Expr| match expr.kind {
+        ExprKind::Binary(Remainder | BitAnd | Equal | NotEqual, ..) => true,
+        ExprKind::Unary(UnaryOperator::Not, _) => true,
+        ExprKind::Call(Callee::Function(_), _) => expr.ty.kind == Kind::Bool,
+        _ => false,
+    };
+    let (mut found, mut seen) = (FxHashMap::default(), FxHashSet::default());
+    for test in code.iter().filter(is_test) {
+        let mut waiting = vec![*test];
+        while let Some(expr) = waiting.pop() {
+            if !seen.insert(std::ptr::from_ref(expr)) {
+                continue;
+            }
+            if let Some(term) = Term::of(unit, expr) {
+                found.entry(term).or_insert(test.span.start);
+            }
+            match &expr.kind {
+                ExprKind::Variable(variable) => waiting.extend(values.initial.get(variable)),
+                ExprKind::Unary(UnaryOperator::Address, place) => {
+                    waiting.extend(place.children().chain([&**place]));
+                }
+                // A value in memory says nothing of its address.
+                ExprKind::Index(..) | ExprKind::Unary(UnaryOperator::Dereference, _) => {}
+                _ => waiting.extend(expr.children()),
+            }
+        }
+    }
+    found
 }
 
 /// An integer or an address: `constant + stride * n`, where nothing restricts `n`.
@@ -133,16 +164,24 @@ struct Walk<'a> {
     unit: &'a Unit,
     function: &'a Function,
     values: &'a Values<'a>,
+    tests: &'a FxHashMap<Term<'a>, u32>,
+    cast: Span,
     lookups: u32,
 }
 
 impl Walk<'_> {
+    fn is_tested(&self, expr: &Expr) -> bool {
+        let first = Term::of(self.unit, expr).and_then(|term| self.tests.get(&term).copied());
+        first.is_some_and(|first| first < self.cast.start)
+    }
+
     fn value(&mut self, expr: &Expr) -> Value {
         with_stack(|| {
             if let Some(constant) = self.unit.constant(expr) {
                 return Value::constant(constant as u64);
             }
             match &expr.kind {
+                _ if self.is_tested(expr) => Value::OUTSIDE,
                 _ if matches!(expr.ty.kind, Kind::Array(..)) => self.address(expr),
                 ExprKind::Unary(UnaryOperator::Address, target) => self.address(target),
                 ExprKind::Variable(variable) => self.variable(*variable),
@@ -197,6 +236,7 @@ impl Walk<'_> {
 
     fn address(&mut self, place: &Expr) -> Value {
         with_stack(|| match &place.kind {
+            _ if self.is_tested(place) => Value::OUTSIDE,
             ExprKind::Variable(variable) => {
                 let variable = &self.unit[*variable];
                 let alignment = self.unit.alignment_of(&variable.ty).max(variable.alignment);

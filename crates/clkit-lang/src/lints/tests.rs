@@ -81,9 +81,58 @@ fn a_barrier_that_depends_on_the_work_item() {
         "if (get_local_id(0) < 32) barrier(0);",
         "if (i >= n) return; barrier(0); barrier(0);",
         "for (int j = 0; j < i; j++) barrier(0);",
+        "if (i < get_global_size(1)) barrier(0);",
+        "if (i < get_global_size(0) - 1) barrier(0);",
+        "i += n; if (i < get_global_size(0)) barrier(0);",
+        "int2 p = (int2)(get_global_id(0), get_global_id(1)); if (p.x >= n) return; barrier(0);",
+        "int4 p = {0, i, 0, 0}; if (p.y >= n) return; barrier(0);",
     ];
-    let right = ["if (i / get_local_size(0) < n) barrier(0);", "if (a[0] > 0) barrier(0);"];
+    let right = [
+        "if (i / get_local_size(0) < n) barrier(0);",
+        "if (a[0] > 0) barrier(0);",
+        "if (i >= 0 && i < get_global_size(0)) barrier(0);",
+        "int size = get_local_size(0); if (size <= (int)get_local_id(0)) return; barrier(0);",
+        "if (i > get_global_size(0) - 1) return; barrier(0);",
+        "int2 p = (int2)(i, n); if (p.y > 0) barrier(0);",
+        "int2 p = (int2)(i, i); p.x = n; if (p.x > 0) barrier(0);",
+    ];
     check("divergent-barrier", &wrong, &right);
+}
+
+#[test]
+fn a_required_group_size_decides_which_conditions_split_a_group() {
+    for (condition, warnings) in [
+        ("l < 64", 0),
+        ("l <= 63", 0),
+        ("100 > 1 + l", 0),
+        ("l != 64", 0),
+        ("get_local_id(1) * 64 + l < 64", 0),
+        ("get_global_id(1) >= n", 0),
+        ("get_local_id(2) == 0", 0),
+        ("get_global_id(0) < 128", 0),
+        ("l < 63", 1),
+        ("l > 0", 1),
+        ("l == 0", 1),
+        ("l + 1 < 64", 1),
+        ("l < n", 1),
+        ("get_global_id(0) <= 128", 1),
+    ] {
+        let code = format!("int l = get_local_id(0); if ({condition}) barrier(0);");
+        let kernel = "kernel __attribute__((reqd_work_group_size(2 * 32, 1, 1))) void k(int n)";
+        for text in [
+            format!("{kernel} {{ {code} }}"),
+            format!("{kernel}; void f(int n) {{ {code} }} kernel void k(int n) {{ f(n); }}"),
+        ] {
+            assert_eq!(lints(&text).len(), warnings, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_conditional_with_no_middle_operand_is_named() {
+    let unit = unit("kernel void k(global int *a) { *a = *a ?: 5; }", [("other", "1")]);
+    let reason = "a.cl:1: clkit cannot read the GNU extension `a ?: b`; write `a ? a : b`";
+    assert_eq!(find(&unit).unread[0].1.to_string(), reason);
 }
 
 #[test]
@@ -95,6 +144,9 @@ fn a_cast_that_the_source_shows_to_be_misaligned() {
         "local float s[8]; *(local float4 *)s = 0;",
         "global float3 *p = (global float3 *)(a + 3 * i); p->x = 0;",
         "char s[8]; *(int *)s = 0;",
+        "if (i < n && n % 4 == 0 && a[i] != 0) *(global float4 *)(a + i) = 0;",
+        "if (i % 4 == 0) *(global float4 *)(a + 1) = 0;",
+        "*(global float4 *)(a + i) = 0; if (i % 4) a[0] = 0;",
     ];
     let right = [
         "((global float4 *)a)[i] = 0; *(global float4 *)(a + 4 * i + 8) = 0;",
@@ -102,6 +154,10 @@ fn a_cast_that_the_source_shows_to_be_misaligned() {
         "*(global int *)((global char *)a + (i << 2)) = 0;",
         "local float s[8] __attribute__((aligned(16))); *(local float4 *)&s[4] = 0;",
         "global float3 *p = (global float3 *)(a + 3 * i); vstore3(0.f, 0, (global float *)p);",
+        "if (i % 4 == 0) *(global float4 *)(a + i) = 0;",
+        "if (i & 3) return; *(global float4 *)(a + get_global_id(0)) = 0;",
+        "global float *p = a + i; if (((size_t)p & 15) == 0) *(global float4 *)p = 0;",
+        "int lane = get_global_id(0) % 4; if (!lane) *(global float4 *)&a[i] = 0;",
         "i *= 4; *(global float4 *)(a + i) = 0;",
     ];
     check("misaligned-cast", &wrong, &right);

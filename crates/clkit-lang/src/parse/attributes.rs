@@ -13,6 +13,7 @@ pub(super) struct Attributes {
     pub(super) is_packed: bool,
     pub(super) is_overloadable: bool,
     pub(super) kernel_marks: Vec<Span>,
+    pub(super) required_group_size: Option<[u64; 3]>,
     change: Option<TypeChange>,
 }
 
@@ -98,6 +99,11 @@ impl<'t> Parser<'t> {
             "aligned" => align(found, self.attribute_argument()?),
             "packed" => found.is_packed = true,
             "overloadable" => found.is_overloadable = true,
+            "reqd_work_group_size" if self.eat("(") => {
+                let sizes: Option<Vec<_>> = self.separated(Self::count)?.into_iter().collect();
+                self.expect("`)`")?;
+                found.required_group_size = sizes.and_then(|it| it.try_into().ok());
+            }
             "ext_vector_type" => {
                 let width = self.attribute_argument()?;
                 found.change = Some(width.map_or(TypeChange::Unknown, TypeChange::VectorOfWidth));

@@ -92,7 +92,7 @@ impl Parser<'_> {
             return Ok(condition);
         }
         if self.peek() == ":" {
-            return Err(self.unsupported("`?:` with no middle operand"));
+            return Err(self.unsupported("the GNU extension `a ?: b`; write `a ? a : b`"));
         }
         self.push_down()?;
         let then = self.expression()?;

@@ -40,6 +40,10 @@ impl Parser<'_> {
             definition: None,
             is_kernel: specifiers.is_kernel || earlier.is_some_and(|it| self.unit[it].is_kernel),
             is_static: specifiers.is_static || earlier.is_some_and(|it| self.unit[it].is_static),
+            required_group_size: declared
+                .attributes
+                .required_group_size
+                .or_else(|| self.unit[earlier?].required_group_size),
             kernel_marks: declared.attributes.kernel_marks,
             result: declared.ty,
             parameters: parameters.variables,

@@ -51,6 +51,8 @@ pub struct Function {
     pub is_static: bool,
     /// The `kernel` keyword, and each `__attribute__((...))` that only a kernel may have.
     pub kernel_marks: Vec<Span>,
+    /// The sizes in `reqd_work_group_size`, here or in an earlier declaration, if they are known.
+    pub required_group_size: Option<[u64; 3]>,
     /// What it returns.
     pub result: Type,
     /// Its parameters. An array parameter has the type of a pointer.
