@@ -58,12 +58,39 @@ impl Reader<'_> {
             return ("out-of-bounds", self.did(hit, what), help);
         };
         let last = offset.saturating_add_unsigned(size.max(1) - 1);
-        self.outside(
-            hit,
-            name,
-            [offset, last].map(|it| it.div_euclid(stride as i64)),
-            length / stride,
-        )
+        let indices = [offset, last].map(|it| it.div_euclid(stride as i64));
+        let (id, message, mut help) = self.outside(hit, name, indices, length / stride);
+        if offset >= 0 && self.may_lack_sizeof(hit, object, length, stride) {
+            help = message!(
+                "`{name}` has {length} bytes, and one element has {stride}; sizes on the host count bytes, so a `sizeof` may be missing",
+                name,
+                length,
+                stride
+            );
+        }
+        (id, message, help)
+    }
+
+    /// Whether the size that the host gave to `object` looks like a number of elements.
+    fn may_lack_sizeof(&self, hit: &Hit, object: &Object, bytes: u64, stride: u64) -> bool {
+        let is_count = |argument: &Argument| match argument {
+            Argument::Bytes(value) => {
+                *value == bytes.to_le_bytes()
+                    || u32::try_from(bytes).is_ok_and(|it| *value == it.to_le_bytes())
+            }
+            _ => false,
+        };
+        let counts_elements = || match object.space {
+            Space::Local => self.group_size.iter().product::<u64>() == bytes,
+            _ => {
+                self.launch.range.global.iter().product::<u64>() == bytes
+                    || self.launch.arguments.iter().any(is_count)
+            }
+        };
+        // One bad access is more likely an index that is off by one.
+        let would_fit = hit.count > 1 && hit.a / stride < bytes;
+        object.argument().is_some()
+            && (!bytes.is_multiple_of(stride) || would_fit && counts_elements())
     }
 
     fn outside(&self, hit: &Hit, name: &str, [first, last]: [i64; 2], length: u64) -> Words {

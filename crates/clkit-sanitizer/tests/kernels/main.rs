@@ -5,4 +5,5 @@ mod differential;
 mod gaps;
 mod generated;
 mod harness;
+mod help;
 mod launches;
