@@ -55,6 +55,14 @@ impl KernelCall {
     ) -> Result<Self, LaunchError> {
         let names = program.kernel_names().map_err(Failure::from)?;
         let name = match (&flags.kernel, &names[..]) {
+            (Some(name), _) if !names.contains(name) && flags.sanitize.may_have_lost(name) => {
+                let message = message!("the file has no kernel named `{name}`", name);
+                let help = message!(
+                    "to choose the sanitizer, write `--sanitize={name}`, with the `=`",
+                    name
+                );
+                return Err(Failure::new(message, help).misuse().into());
+            }
             (Some(name), _) | (None, [name]) => name,
             (None, []) => {
                 let help = message!("mark the function `kernel`");

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 use clkit_sanitizer::Check;
 use serde::{Deserialize, Serialize};
@@ -40,7 +41,7 @@ pub(crate) struct SanitizeFlags {
 }
 
 /// What makes the checks.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum SanitizerKind {
     /// clkit's own checks, on the chosen device
@@ -56,6 +57,11 @@ impl SanitizeFlags {
 
     pub(crate) fn is_simulated(&self) -> bool {
         self.sanitizer == Some(SanitizerKind::Oclgrind)
+    }
+
+    /// Whether `word` may be a value of `--sanitize` that was given with no `=`.
+    pub(crate) fn may_have_lost(&self, word: &str) -> bool {
+        self.is_on() && SanitizerKind::from_str(word, true).is_ok()
     }
 
     /// The checks to make inside the kernel.

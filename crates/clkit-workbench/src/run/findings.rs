@@ -36,8 +36,12 @@ impl fmt::Display for Comparison {
     }
 }
 
-impl fmt::Display for Overrun {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Overrun {
+    pub(super) fn write(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        is_sanitized_without_bounds: bool,
+    ) -> fmt::Result {
         let Self { name, length, first, last } = self;
         let summary = match *first < 0 {
             true => message!("the kernel wrote out of bounds, before the start of `{name}`", name),
@@ -55,7 +59,12 @@ impl fmt::Display for Overrun {
                 length
             ),
         };
-        let help = message!("check the index against the length; --sanitize finds the line");
+        let help = match is_sanitized_without_bounds {
+            true => message!(
+                "check the index against the length; add `bounds` to --checks to find the line"
+            ),
+            false => message!("check the index against the length; --sanitize finds the line"),
+        };
         write_error(f, summary)?;
         write_detail(f, detail)?;
         write_detail(f, styled(NOTE, message!("help")) + Message::verbatim(": ") + help)

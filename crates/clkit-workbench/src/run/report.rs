@@ -6,6 +6,7 @@ use clkit_compile::Diagnostics;
 use clkit_host::output::Report;
 use clkit_host::printable::printable;
 use clkit_host::say;
+use clkit_sanitizer::Check;
 use serde::Serialize;
 
 use super::coverage::Coverage;
@@ -126,7 +127,9 @@ impl fmt::Display for Finished {
         }
         self.outputs.fmt(f)?;
         self.violations.iter().try_for_each(|violation| violation.fmt(f))?;
-        self.overruns.iter().try_for_each(|overrun| overrun.fmt(f))?;
+        let lacks_bounds =
+            self.coverage.as_ref().is_some_and(|it| !it.checks.contains(&Check::Bounds));
+        self.overruns.iter().try_for_each(|overrun| overrun.write(f, lacks_bounds))?;
         self.comparisons.iter().try_for_each(|comparison| comparison.fmt(f))?;
         self.replay.iter().try_for_each(|verdict| verdict.fmt(f))?;
         if self.doubts_values {

@@ -143,6 +143,21 @@ fn a_gap_is_shown_and_not_called_ok() {
 }
 
 #[test]
+fn a_sanitizer_that_is_named_with_no_equals_sign_gets_a_hint() {
+    for name in ["oclgrind", "device"] {
+        let (_, errors) = text(&mut kernel("").run(&format!("--sanitize {name} {FLAGS}")), 2);
+        assert_mentions(errors, &[&format!("`--sanitize={name}`")]);
+    }
+}
+
+#[test]
+fn an_overrun_names_the_check_that_was_left_out() {
+    let folder = kernel("a[16 + i] = 1;");
+    let (lines, _) = text(&mut folder.run(&format!("--sanitize --checks uninit {FLAGS}")), 1);
+    assert_mentions(lines, &["add `bounds` to --checks"]);
+}
+
+#[test]
 fn checks_and_suppressions_leave_findings_out() {
     let folder = kernel("a[0] = i;\nvolatile float x = a[16 + i];");
     let rules = "[[suppress]]\nid = 'data-race'\nkernel = 'k'\nplace = 'k.cl:2'\n[[suppress]]\nplace = 'k.cl:9'";
