@@ -31,6 +31,7 @@ mod quote;
 mod raw_string;
 mod scan;
 mod source;
+mod string_literals;
 
 pub use conditions::{CodeLine, code_lines};
 pub use decode::{decode, decode_utf16, tidy, utf16_encoding};

@@ -1,9 +1,11 @@
 //! A program's expanded text, and the files that it came from.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::line_map::LineMap;
+use crate::string_literals::literals_in;
 
 /// A program's text, with its macros defined and its includes pasted in.
 #[derive(Clone, Debug, Default)]
@@ -24,33 +26,39 @@ impl Source {
     /// A text that another program gave to the driver as it is. Messages call it `<source>`.
     ///
     /// Those of its lines that are also in one of `files` are shown there. Each file is a name and a
-    /// text. A file may be a part of the text, or the text a part of the file.
+    /// text. A file may be a part of the text, or the text a part of the file. A file may also have
+    /// the text in C string literals.
     pub fn as_given(text: &str, files: &[(String, String)]) -> Self {
         const NAME: &str = "<source>";
-        let mut copies = Vec::from_iter(files.iter().filter_map(|(name, content)| {
-            let (in_text, in_file, length) = shared_part(text, content)?;
-            let first = line_at(text, in_text);
-            Some((first, line_at(text, in_text + length), name, line_at(content, in_file)))
-        }));
-        // Of equal copies, the first file wins.
-        copies.sort_by_key(|&(first, ..)| first);
-        let (mut line_map, mut next) = (LineMap::default(), 1);
-        line_map.mark(1, NAME, 1);
-        for (first, last, name, line) in copies {
-            if first >= next {
-                next = last + 1;
-                line_map.mark(first, name, line);
-                line_map.mark(next, NAME, next);
+        let (mut origins, mut shown) = (BTreeMap::new(), Vec::new());
+        let lines = Vec::from_iter(text.lines());
+        for (name, content) in files {
+            // A driver's columns count in the text, so a literal is quoted by its value.
+            let mut quoted = Vec::from_iter(content.lines());
+            let (copies, are_literals) = copied_lines(text, content);
+            for (in_text, in_file) in copies {
+                // Of equal copies, the first file wins.
+                origins.entry(in_text).or_insert((name.as_str(), in_file));
+                if are_literals {
+                    quoted[in_file - 1] = lines[in_text - 1];
+                }
+            }
+            shown.push((name.clone(), quoted.join("\n").into()));
+        }
+        let mut line_map = LineMap::default();
+        for number in 1..=lines.len() + 1 {
+            let (name, line) = origins.get(&number).copied().unwrap_or((NAME, number));
+            if line_map.origin(number) != Some((name, line)) {
+                line_map.mark(number, name, line);
             }
         }
-        let files = files.iter().map(|(name, content)| (name.clone(), content.as_str().into()));
-        let files = files.chain([(NAME.into(), text.into())]).collect();
+        let files = shown.into_iter().chain([(NAME.into(), text.into())]).collect();
         Self { name: NAME.into(), text: text.into(), line_map, files, ..Self::default() }
     }
 
     /// Whether [`Self::as_given`] would show some of `text` in a file with this content.
     pub fn is_copied_from(text: &str, content: &str) -> bool {
-        shared_part(text, content).is_some()
+        !copied_lines(text, content).0.is_empty()
     }
 
     /// The file and the line that a line of [`Self::text`] came from.
@@ -93,6 +101,25 @@ impl Source {
         let aliases = self.folder_aliases.iter();
         aliases.fold(text, |text, (alias, folder)| text.replace(alias, &folder.to_string_lossy()))
     }
+}
+
+/// The numbers in `text` and in `file` of each line that both have, and whether `file` has those
+/// lines in string literals.
+fn copied_lines(text: &str, file: &str) -> (Vec<(usize, usize)>, bool) {
+    let shared_lines = |other: &str| {
+        let (in_text, in_other, length) = shared_part(text, other)?;
+        let lines = line_at(text, in_text)..=line_at(text, in_text + length);
+        Some(lines.zip(line_at(other, in_other)..))
+    };
+    if let Some(lines) = shared_lines(file) {
+        return (lines.collect(), false);
+    }
+    let runs = literals_in(file);
+    let lines = runs.iter().flat_map(|run| {
+        let lines = shared_lines(&run.text).into_iter().flatten();
+        lines.filter_map(|(in_text, in_run)| Some((in_text, run.line_in_file(in_run)?)))
+    });
+    (lines.collect(), true)
 }
 
 /// The offsets in `text` and in `file`, and the length, of the one that the other contains.
