@@ -58,7 +58,7 @@ impl Reader<'_> {
                 second
             );
             help = message!(
-                "pass separate memory for `{first}` and `{second}`. Or {help}",
+                "pass separate memory for `{first}` and `{second}`. If they must share it: {help}",
                 first,
                 second,
                 help
