@@ -15,7 +15,10 @@ def main(library: str, side: int, calls: int) -> None:
 
         random = peer.random.default_rng(1)
         x, y, out = (random.random(side * side, dtype=peer.float32) for _ in range(3))
-        finish = lambda: None
+
+        def finish() -> None:
+            """NumPy has finished when its call returns."""
+
     square = x.reshape(side, side)
     subjects = {
         "map-add": lambda: peer.add(x, y, out=out),

@@ -97,7 +97,7 @@ shared_constants! {
     /// The bytes that a pixel counts as.
     PIXEL_SIZE = 16;
     /// After so many refused accesses in a loop, a work-item leaves it.
-    MOST_BAD_ACCESSES = 10_000;
+    MOST_BAD_ACCESSES = 1000;
 }
 
 /// The bits that a word of the shadow has for its site and its hash together.
