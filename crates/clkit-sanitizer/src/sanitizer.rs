@@ -207,6 +207,9 @@ impl Run<'_> {
 
         let bytes = self.device.read(report, WORD * runtime::ARGUMENTS).map_err(Stop::Failed)?;
         let (findings, lost) = report::read(&bytes, twin, self.launch);
+        if lost.iter().any(|gap| gap.check == Check::Uninit) {
+            arguments.iter().for_each(|it| count_as_written(it, self.written));
+        }
         gaps.extend(lost);
         Ok(Outcome::Ran { findings, gaps })
     }

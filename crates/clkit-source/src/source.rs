@@ -115,7 +115,8 @@ fn copied_lines(text: &str, file: &str) -> (Vec<(usize, usize)>, bool) {
         return (lines.collect(), false);
     }
     let runs = literals_in(file);
-    let lines = runs.iter().flat_map(|run| {
+    // A kernel's name is in the text too, but it is no line of it.
+    let lines = runs.iter().filter(|run| run.text.contains([';', '\n'])).flat_map(|run| {
         let lines = shared_lines(&run.text).into_iter().flatten();
         lines.filter_map(|(in_text, in_run)| Some((in_text, run.line_in_file(in_run)?)))
     });

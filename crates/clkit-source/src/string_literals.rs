@@ -99,6 +99,12 @@ mod tests {
     }
 
     #[test]
+    fn a_long_name_is_no_copy_of_its_kernel() {
+        let text = "kernel void reduce_partial_sums_kernel() {}";
+        assert!(!Source::is_copied_from(text, "name = \"reduce_partial_sums_kernel\";"));
+    }
+
+    #[test]
     fn a_line_with_no_line_of_its_own_is_not_moved() {
         let host = "f(\"kernel void k() {\"\n\"int a;\\n\"\n\"int b;\\nint c;\\n\"\n\"}\");";
         let text = "kernel void k() {int a;\nint b;\nint c;\n}";

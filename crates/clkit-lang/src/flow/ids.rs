@@ -96,10 +96,19 @@ impl<'a> Ids<'a> {
         })
     }
 
-    /// What is behind casts, and behind variables that never change.
+    /// What is behind casts, components of literals, and variables that never change.
     fn origin<'e>(&'e self, expr: &'e Expr) -> &'e Expr {
         let steps = std::iter::successors(Some(expr), |it| match &it.kind {
             ExprKind::Cast(only) => Some(only),
+            ExprKind::Swizzle(vector, lanes) => {
+                match (&self.values.definition(vector)?.kind, &lanes[..]) {
+                    (ExprKind::Vector(parts) | ExprKind::List(parts), &[lane]) => {
+                        let has_one_each = vector.ty.components()?.1 as usize == parts.len();
+                        parts.get(usize::from(lane)).filter(|_| has_one_each)
+                    }
+                    _ => None,
+                }
+            }
             _ => self.values.definition(it),
         });
         steps.take(MOST_STEPS).last().unwrap_or(expr)

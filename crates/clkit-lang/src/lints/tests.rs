@@ -94,6 +94,7 @@ fn a_barrier_that_depends_on_the_work_item() {
         "int size = get_local_size(0); if (size <= (int)get_local_id(0)) return; barrier(0);",
         "if (i > get_global_size(0) - 1) return; barrier(0);",
         "int2 p = (int2)(i, n); if (p.y > 0) barrier(0);",
+        "int2 p = (int2)(i, n); if (p.x >= get_global_size(0)) return; barrier(0);",
         "int2 p = (int2)(i, i); p.x = n; if (p.x > 0) barrier(0);",
     ];
     check("divergent-barrier", &wrong, &right);

@@ -88,7 +88,7 @@ impl Reader<'_> {
             }
         };
         // One bad access is more likely an index that is off by one.
-        let would_fit = hit.count > 1 && hit.a / stride < bytes;
+        let would_fit = stride > 1 && hit.count > 1 && hit.a / stride < bytes;
         object.argument().is_some()
             && (!bytes.is_multiple_of(stride) || would_fit && counts_elements())
     }

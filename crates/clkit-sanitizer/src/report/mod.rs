@@ -62,6 +62,12 @@ pub(crate) fn read(bytes: &[u8], twin: &Twin, launch: &Launch) -> (Vec<Finding>,
         let most = hits.len();
         gaps = for_all_checks(message!("the report has room for only {most} places", most));
     }
+    if hits.extract_if(.., |it| it.problem == runtime::LOOP_LEFT).count() > 0 {
+        // The rest of the loop may have written what is missing.
+        hits.retain(|hit| hit.problem != runtime::UNWRITTEN);
+        let most = runtime::MOST_BAD_ACCESSES;
+        gaps.extend(for_all_checks(message!("a loop was left after {most} bad accesses", most)));
+    }
     // Unwritten memory was copied, and no copy was used.
     hits.retain(|hit| hit.count > 0);
     if hits.extract_if(.., |it| it.problem == runtime::TOO_MANY_BARRIERS).count() > 0 {

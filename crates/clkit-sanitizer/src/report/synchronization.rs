@@ -130,7 +130,7 @@ impl Reader<'_> {
         let byte = own.origin.checked_add(hit.a)?;
         let tokens = &self.twin.program.units[earlier.unit].tokens.list[earlier.span.range()];
         let is_named = |object: &Object| tokens.iter().any(|token| *token.text == *object.name);
-        let others = self.twin.model.objects.iter().filter(|other| {
+        let others = self.twin.targets_of(self.twin.shared_sites[hit.other_site]).filter(|other| {
             other.storage != object.storage
                 && buffer(other).is_some_and(|it| {
                     it.root == own.root && (it.origin..it.origin + it.size).contains(&byte)

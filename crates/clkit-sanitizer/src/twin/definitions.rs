@@ -259,7 +259,10 @@ impl Steps<'_> {
         }
         if self.may_have(runtime::HAS_SHADOW) {
             let read = |part| format!("clkit_shadow_read(clkit, {site}, {part}, {kind}, {writes})");
-            let marks = self.parts().map(read).reduce(|all, mark| format!("max({all}, {mark})"));
+            let marks = self
+                .parts()
+                .map(read)
+                .reduce(|all, mark| format!("clkit_best_mark({all}, {mark})"));
             steps.extend(marks.map(|mark| match reads {
                 true => format!(
                     "clkit_check_mark(clkit, {site}, {object}, {address}, {mark}, {is_copy})"

@@ -119,6 +119,11 @@ impl Twin {
         self.model.objects.iter().zip(self.usages.of_objects.iter().copied())
     }
 
+    /// The objects that a site may access.
+    pub(crate) fn targets_of(&self, site: usize) -> impl Iterator<Item = &Object> {
+        self.usages.of_sites[site].objects.iter().map(|id| &self.model.objects[id.0])
+    }
+
     /// Whether work-items may hand memory to each other with atomics.
     pub(crate) fn has_handovers(&self, variant: &Variant) -> bool {
         let Model { features, sites, .. } = &self.model;

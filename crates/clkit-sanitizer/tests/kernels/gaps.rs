@@ -68,6 +68,23 @@ fn loops_that_rusticl_ends_early_are_a_gap() {
 }
 
 #[test]
+fn a_loop_that_runs_out_of_its_buffer_is_left_and_what_it_would_write_is_not_missed() {
+    let text = "kernel void k(global int *out, global int *fresh, int n) {
+        if (get_global_id(0) != 0) return;
+        while (out[n] != 7) n++;
+        for (int k = 0, seen = 0; seen != 77; k++) seen = out[k];
+        for (size_t k = 1; k >= 0; k--) n += out[k];
+        for (int k = 0; k < 2000; k++) fresh[k / 1999] = out[64];
+        out[0] = fresh[1] + n;
+    }";
+    let checked = first_device().check(&[source(text)], "k").unwrap();
+    let found = Vec::from_iter(checked.findings.iter().map(|it| (&*it.id, it.accesses[0].line)));
+    assert_eq!(found, [3, 4, 5, 6].map(|line| ("out-of-bounds", line)));
+    let reason = "a loop was left after 1000 bad accesses";
+    assert_eq!(gaps(&checked), Vec::from_iter(ALL_CHECKS.iter().map(|&it| (it, reason.into()))));
+}
+
+#[test]
 fn a_shadow_that_does_not_fit_drops_only_the_races_in_buffers() {
     let text = "kernel void k(global uchar *out, global uchar *in, global uchar *other, local int *scratch) {
         for (int k = 0; k < 256; k++) out[k] += in[k]++ + other[k]++;

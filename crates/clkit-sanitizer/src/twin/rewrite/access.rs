@@ -180,9 +180,9 @@ impl Rewriter<'_> {
     ) -> Result<String> {
         match ty.kind {
             Kind::Void => Ok(format!("((void)({condition} && ({value}, 1)))")),
-            // An event has no zero.
+            // An event has no zero, and Clang cannot choose between two events.
             Kind::Opaque(_) => {
-                Ok(format!("({condition} ? {value} : {})", self.temporary(ty, span)?))
+                Ok(format!("(*({condition} ? &{value} : &{}))", self.temporary(ty, span)?))
             }
             Kind::Record(_) => {
                 let (name, _) = self.spell_value(ty, span)?;

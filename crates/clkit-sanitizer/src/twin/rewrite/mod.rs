@@ -15,6 +15,7 @@ mod function;
 mod images;
 mod lanes;
 mod masked;
+mod needs_masks;
 mod objects;
 mod place;
 mod plain_copies;
@@ -45,7 +46,7 @@ pub(super) fn rewrite(
     checks: &[Check],
 ) -> Result<(Vec<String>, Model)> {
     let mut model = Model::default();
-    masked::decide(program, reach, &mut model);
+    needs_masks::decide(program, reach, &mut model);
     let (mut texts, mut last_number) = (Vec::new(), 0);
     for (unit_index, unit) in program.units.iter().enumerate() {
         model.features.has_global_variables |= unit.variables.iter().any(|it| {

@@ -80,14 +80,15 @@ impl Rewriter<'_> {
         let has_checks = self.model.sites.last().is_some_and(|site| {
             site.unit == self.unit_index && site.span.start >= whole.span.start
         });
-        if !(has_checks || whole.all_expressions().any(is_call))
+        if may_be_jumped_into(body)
+            || !(has_checks || whole.all_expressions().any(is_call))
             || self.synchronizes(whole.span)
             || !self.checks.contains(&Check::Bounds)
         {
             return Ok(code);
         }
         let before = self.declare(|name| format!("uint {name} = clkit->bad_accesses"));
-        Ok(format!("{{ if (CLKIT_IS_LOST_SINCE({before})) break;\n{code}}}\n"))
+        Ok(format!("{{ if (clkit_must_leave(clkit, {before})) break;\n{code}}}\n"))
     }
 
     pub(super) fn declaration(&mut self, declaration: &Declaration, span: Span) -> Result<String> {
@@ -180,4 +181,13 @@ impl Rewriter<'_> {
         }
         Ok(format!("{{ {}; {}}}\n", sequence(&steps, "0"), self.tokens_with(span, parts)))
     }
+}
+
+/// Such a jump would miss what the twin does before the loop.
+fn may_be_jumped_into(body: &Statement) -> bool {
+    use StatementKind::*;
+    let has =
+        |is_wanted: fn(&StatementKind) -> bool| body.descendants().any(|it| is_wanted(&it.kind));
+    has(|it| matches!(it, Label(..)))
+        || (has(|it| matches!(it, Case(_) | Default(_))) && !has(|it| matches!(it, Switch(..))))
 }

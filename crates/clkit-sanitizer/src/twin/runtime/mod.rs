@@ -50,6 +50,8 @@ shared_constants! {
     TOO_MANY_BARRIERS = 7;
     /// The driver has ended loops before their time.
     LOOPS_CUT = 8;
+    /// The twin has left a loop that had too many bad accesses.
+    LOOP_LEFT = 9;
 
     // The marks of a value.
 

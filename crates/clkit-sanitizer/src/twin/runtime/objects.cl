@@ -51,7 +51,11 @@ CLKIT_INLINE bool clkit_refuse(CLKIT_STATE, uint site, uint object, ulong a, ulo
 }
 
 // Without checks, a loop that runs out of its buffer may end by chance, or by a crash.
-#define CLKIT_IS_LOST_SINCE(before) (clkit->bad_accesses - before >= CLKIT_MOST_BAD_ACCESSES)
+CLKIT_INLINE bool clkit_must_leave(CLKIT_STATE, uint bad_accesses_before) {
+    if (clkit->bad_accesses - bad_accesses_before < CLKIT_MOST_BAD_ACCESSES) return false;
+    clkit_report(clkit, CLKIT_LOOP_LEFT, 0, CLKIT_NULL, 0, 0);
+    return true;
+}
 
 CLKIT_INLINE bool clkit_index(CLKIT_STATE, uint site, long index, ulong length) {
     return (ulong)index < length || clkit_refuse(clkit, site, CLKIT_NULL, index, 0);

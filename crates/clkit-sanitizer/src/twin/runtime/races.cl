@@ -174,7 +174,7 @@ CLKIT_INLINE uint clkit_shadow_read(CLKIT_STATE, uint site, clkit_object object,
         }
         ulong write = clkit_load(clkit, object, at);
         clkit_compare(clkit, &race, object, cell, mine, write);
-        mark = max(mark, clkit_mark_of(write));
+        mark = clkit_best_mark(mark, clkit_mark_of(write));
         // An atomic gives the cell a value, with a stamp that races with nothing.
         if (writes && clkit_is_local(object) && clkit_mark_of(write) != CLKIT_SET) {
             clkit_store(clkit, object, at, CLKIT_WRITE << CLKIT_KIND_SHIFT);

@@ -4,7 +4,7 @@
 // The mark of a value is CLKIT_UNSET, CLKIT_SET, or CLKIT_COPIED plus the position of a slot. That slot
 // has the read that copied the value from unwritten memory. It becomes a finding when a copy is used.
 //
-// A read has the largest mark of its cells. So it passes if only some were written, since a struct's
+// A read has the best mark of its cells. So it passes if only some were written, since a struct's
 // padding and a vector's unused components never are. A copy between private variables keeps such
 // holes: above its mark, it has one bit for each sixteenth of the value that is not set.
 
@@ -14,6 +14,10 @@
 // The bits of the sixteenths that one of `count` cells touches.
 CLKIT_INLINE uint clkit_sixteenths(uint cell, uint count) {
     return ((1u << (16 * (cell + 1) + count - 1) / count) - (1u << 16 * cell / count)) << CLKIT_HOLES_SHIFT;
+}
+
+CLKIT_INLINE uint clkit_best_mark(uint a, uint b) {
+    return a == CLKIT_SET || b == CLKIT_SET ? CLKIT_SET : max(a, b);
 }
 
 CLKIT_INLINE uint clkit_cell_shift(clkit_object object) {
@@ -63,8 +67,8 @@ CLKIT_INLINE bool clkit_is_set(CLKIT_STATE, uint site, clkit_object object, ulon
     uint shift = clkit_cell_shift(object), first = (uint)(address - object.base) >> shift, mark = CLKIT_UNSET;
     uint count = size >> shift, holes = clkit_sixteenths(0, 1);
     for (uint cell = 0; cell < count; cell++) {
-        mark = max(mark, (uint)object.set[first + cell]);
-        if (object.set[first + cell] != CLKIT_UNSET) holes &= ~clkit_sixteenths(cell, count);
+        mark = clkit_best_mark(mark, object.set[first + cell]);
+        if (object.set[first + cell] == CLKIT_SET) holes &= ~clkit_sixteenths(cell, count);
     }
     if (is_copy && is_one_piece && mark == CLKIT_SET) clkit->copied_mark |= holes;
     clkit_check_mark(clkit, site, object, address, mark, is_copy);

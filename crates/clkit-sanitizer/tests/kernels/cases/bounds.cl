@@ -41,7 +41,7 @@ kernel void arrays(global Item *out, int n) {
     sum += (&four)[1]; // out-of-bounds: 4 bytes at byte 4 of `four`
     sum += (lanes + 1)[four]; // out-of-bounds: has 4 elements
     event_t events[2];
-    events[four] = events[0]; // out-of-bounds: wrote `events[4]`
+    events[four] = events[four - 4]; // out-of-bounds: wrote `events[4]`
     sum += "abc"[four]; // out-of-bounds: has 4 elements
     out->id = sum + item.after + own[0] + lanes.x;
 }
@@ -65,10 +65,6 @@ kernel void pointers(global int *out, global int *other, int n) {
     view.data[1] = 1;
     view.data[1 << 24] = 1; // out-of-bounds: points into none of its buffers
     *(global int *)((size_t)other + 4) = 1;
-    // The search would never end on the zeros of refused reads.
-    while (other[n] != 7) n++; // out-of-bounds: read `other[64]`
-    for (int k = 0, seen = 0; seen != 77; k++) seen = other[k]; // out-of-bounds: read `other[64]`
-    for (size_t k = 1; k >= 0; k--) n += other[k]; // out-of-bounds: read `other[-1]`
     out[2] = n;
 }
 

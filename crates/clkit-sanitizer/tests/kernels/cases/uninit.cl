@@ -110,5 +110,7 @@ kernel void only_moved(global float *out, local float *scratch) {
     pair[1] = scratch[l];
     copy.w = scratch[l];
     float4 swapped = 2 * color.zyxw + tile[l].wzyx.wzyx.zyxw;
+    float max = 2;
+    swapped.xy += max * (copy.zx + tile[l].zx) + (copy * 2).xy;
     out[get_global_id(0)] = swapped.x + pair[0] + copy.x + second(1, scratch);
 }
