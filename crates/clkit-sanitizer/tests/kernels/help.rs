@@ -16,13 +16,13 @@ fn a_race_gets_the_fix_for_its_pattern() {
     let mut bench = first_device();
     let neighbours = "out[i] = i;\nin[i] = out[i ^ 1];";
     for (items, body, expected) in [
-        (16, "if (!atomic_xchg(in, 1)) {\nout[0]++;\natomic_xchg(in, 0); }", Some(FIXES[0])),
+        (16, "while (atomic_xchg(in, 1)) {}\nout[0]++;\natomic_xchg(in, 0);", Some(FIXES[0])),
         (16, "if (i > out[0])\natomic_max(out, i);", Some(FIXES[1])),
         (64, neighbours, Some(FIXES[2])),
         (16, neighbours, None),
     ] {
         bench.range.global = vec![items];
-        // In lockstep, only one work-item would get the lock.
+        // In lockstep, a work-item would wait for the lock for ever.
         bench.range.local = vec![if body.contains("xchg") { 1 } else { 16 }];
         let (_, help) = words(&mut bench, "global int *in, global int *out", body);
         let found = FIXES.into_iter().filter(|fix| help.contains(fix));
