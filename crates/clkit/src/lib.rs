@@ -81,6 +81,8 @@ pub use queue::command::NonBlocking;
 pub use queue::event::{Event, EventFuture, EventStatus, Timings, UserEvent};
 pub use queue::foreign::Foreign;
 pub use queue::launch::Launch;
+#[doc(hidden)]
+pub use queue::raw_command::RawCommand;
 pub use queue::stream::{Out, Stream, Streamed};
 pub use queue::transfer::{Transfer, TransferError, TransferFuture};
 pub use queue::{Queue, QueueBuilder};

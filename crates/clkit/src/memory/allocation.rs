@@ -79,6 +79,11 @@ impl<'a> Plan<'a> {
         Ok(Self { context, len, bytes: wanted as usize, access, description })
     }
 
+    /// The plan of a buffer that other code has allocated already. It has no description.
+    pub(crate) fn of_existing(context: &'a Arc<ContextCore>, bytes: usize) -> Self {
+        Self { context, len: bytes, bytes, access: Access::ReadWrite, description: String::new() }
+    }
+
     /// Allocates a buffer, with `padding` extra bytes.
     ///
     /// # Safety

@@ -202,6 +202,12 @@ impl<T> Buffer<T> {
         }
     }
 
+    /// A part of an allocation, which kernels reach through a `cl_mem` that exists already.
+    pub(crate) fn of_part(memory: Memory, object: Handle) -> Self {
+        let core = BufferCore { whole: None, sub_buffer: Arc::new(object).into(), memory };
+        Self { core, element: PhantomData }
+    }
+
     #[inline]
     pub(crate) fn memory(&self) -> &Memory {
         &self.core.memory

@@ -8,6 +8,7 @@ pub(crate) mod exit_wait;
 pub(crate) mod foreign;
 pub(crate) mod launch;
 pub(crate) mod ordering;
+pub(crate) mod raw_command;
 pub(crate) mod stream;
 pub(crate) mod transfer;
 
