@@ -1,0 +1,122 @@
+//! What is kept between calls: one `Context` for each `cl_context`, and its queues.
+//!
+//! Each kept object holds a reference to its handle, so the driver cannot reuse that address.
+
+use std::ptr::null_mut;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use clkit::{Code, Context, Queue, Result};
+
+use super::call::require_pointer;
+use super::drivers::{self, api_of, check};
+use super::status::refusal;
+use super::types::*;
+
+/// The most queues to keep for a context, because we cannot tell when the caller releases one.
+const MOST_QUEUES: usize = 16;
+
+/// The queues of one context, newest first. There is at least one, and it holds the `Context`.
+type Queues = Vec<Queue>;
+
+static CONTEXTS: Mutex<Vec<Queues>> = Mutex::new(Vec::new());
+
+functions! {
+    /// Releases the kernels, the temporary memory and the references that clkit keeps for `context`.
+    /// It first waits for the queues of the context that clkit holds. Without this call, the
+    /// context is never destroyed. A later operation on the context compiles its kernel again.
+    fn clkit_release_context(context: cl_context) {
+        if context.is_null() {
+            return Err(refusal(Code::CL_INVALID_CONTEXT, "`context` is NULL", "give a context"));
+        }
+        let is_it = |queues: &mut Queues| queues[0].context().as_raw() == context;
+        let queues = lock(&CONTEXTS).extract_if(.., is_it).next();
+        queues.iter().flatten().try_for_each(Queue::finish)
+    }
+
+    /// Gives an in-order queue on the best device, or on the one that the environment variable
+    /// CLKIT_DEVICE names. Every call gives the same queue. `context` may be NULL. Both handles
+    /// belong to clkit, so do not release them.
+    fn clkit_default_queue(queue: *mut cl_command_queue, context: *mut cl_context) {
+        static DEFAULT: Mutex<Option<Queue>> = Mutex::new(None);
+        require_pointer("queue", queue)?;
+        let default = match &mut *lock(&DEFAULT) {
+            Some(default) => default.clone(),
+            none => none.insert(Context::new(&drivers::best_device()?)?.queue()?).clone(),
+        };
+        // SAFETY: the C caller's promise.
+        unsafe {
+            queue.write(default.as_raw());
+            if !context.is_null() {
+                context.write(default.context().as_raw());
+            }
+        }
+        Ok(())
+    }
+
+    /// Creates a buffer of `size` bytes in the queue's context. Its contents are undefined. A size
+    /// of 0 gives NULL, which operations take as an empty buffer.
+    fn clkit_create_buffer(queue: cl_command_queue, size: usize, buffer: *mut cl_mem) {
+        require_pointer("buffer", buffer)?;
+        // SAFETY: the C caller's promise. There is no host memory to read.
+        unsafe {
+            let queue = self::queue(queue)?;
+            let (context, mut made, mut status) = (queue.context(), null_mut(), 0);
+            if size > 0 {
+                let (api, flags) = (api_of(context)?, clkit_sys::cl::CL_MEM_READ_WRITE);
+                let outcome =
+                    api.clCreateBuffer(context.as_raw(), flags, size, null_mut(), &mut status);
+                let activity = format_args!("creating a buffer of {size} bytes");
+                check("clCreateBuffer", outcome.map(|_| status), activity)?;
+                made = outcome.unwrap_or(made);
+            }
+            buffer.write(made);
+        }
+        Ok(())
+    }
+
+    /// Releases a buffer of the queue's context, as clReleaseMemObject does. NULL is ignored.
+    fn clkit_release_buffer(queue: cl_command_queue, buffer: cl_mem) {
+        // SAFETY: the C caller's promise, and the caller owns a reference to the buffer.
+        unsafe {
+            let queue = self::queue(queue)?;
+            if buffer.is_null() {
+                return Ok(());
+            }
+            let status = api_of(queue.context())?.clReleaseMemObject(buffer);
+            check("clReleaseMemObject", status, "releasing a buffer")
+        }
+    }
+}
+
+/// The kept `Queue` for `raw`. It is made on first use.
+///
+/// # Safety
+/// `raw` must be null or live.
+pub(super) unsafe fn queue(raw: cl_command_queue) -> Result<Queue> {
+    if raw.is_null() {
+        let help = "give a queue of your own, or the one from clkit_default_queue";
+        return Err(refusal(Code::CL_INVALID_COMMAND_QUEUE, "`queue` is NULL", help));
+    }
+    let mut contexts = lock(&CONTEXTS);
+    if let Some(kept) = contexts.iter().flatten().find(|kept| kept.as_raw() == raw) {
+        return Ok(kept.clone());
+    }
+    // SAFETY: the caller's promise.
+    let context = unsafe { drivers::context_of(raw)? };
+    let known = contexts.iter_mut().find(|queues| queues[0].context().as_raw() == context.as_raw());
+    let Some(queues) = known else {
+        // SAFETY: the caller's promise, and this is the queue's context.
+        let queue = unsafe { Queue::from_raw(&context, raw)? };
+        contexts.push(vec![queue.clone()]);
+        return Ok(queue);
+    };
+    // SAFETY: as above.
+    let queue = unsafe { Queue::from_raw(queues[0].context(), raw)? };
+    queues.insert(0, queue.clone());
+    queues.truncate(MOST_QUEUES);
+    Ok(queue)
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
