@@ -19,12 +19,18 @@ pub fn source(names: &[&str]) -> String {
         "#define CLKIT_QUOTE(x) #x\n#define CLKIT_EXPAND(x) CLKIT_QUOTE(x)\n\
          __constant char clkit_answers[] = \"\"\n",
     );
+    // This answer comes first, so that the kernel knows where its digit is.
+    let mut set_digit = String::new();
+    if let Some(index) = names.iter().position(|&name| name == POINTERS_ARE_GENERIC) {
+        source += &format!("\"{index}(0)\\n\"\n");
+        set_digit = format!(
+            "#ifdef __clang__\nchar *plain;\n\
+             out[{}] = '1' - __builtin_types_compatible_p(__typeof__(plain), __private char *);\n\
+             #endif\n",
+            format!("{index}(").len()
+        );
+    }
     for (index, name) in names.iter().enumerate() {
-        if *name == POINTERS_ARE_GENERIC {
-            // The kernel puts the answer in place of the byte 1.
-            source += &format!("\"{index}(\\1)\\n\"\n");
-            continue;
-        }
         let word = name.split('(').next().unwrap_or(name);
         // A feature test with no operand is an error. The parentheses protect commas.
         let value = if is_feature_test(name) && word == *name {
@@ -39,13 +45,9 @@ pub fn source(names: &[&str]) -> String {
         + &format!(
             "\"{END}\";\n\
              __kernel void {KERNEL}(__global char *out) {{\n\
-             char *plain, is_generic = '0';\n\
-             #ifdef __clang__\n\
-             is_generic += !__builtin_types_compatible_p(__typeof__(plain), __private char *);\n\
-             #endif\n\
              out[0] = clkit_answers[0];\n\
              for (unsigned i = 1; i < sizeof(clkit_answers) && i < {}u; i++)\n\
-             out[i] = clkit_answers[i] == 1 ? is_generic : clkit_answers[i];\n}}\n",
+             out[i] = clkit_answers[i];\n{set_digit}}}\n",
             size(names)
         )
 }
