@@ -63,8 +63,8 @@ pub(crate) fn read(bytes: &[u8], twin: &Twin, launch: &Launch) -> (Vec<Finding>,
         gaps = for_all_checks(message!("the report has room for only {most} places", most));
     }
     if hits.extract_if(.., |it| it.problem == runtime::LOOP_LEFT).count() > 0 {
-        // The rest of the loop may have written what is missing.
-        hits.retain(|hit| hit.problem != runtime::UNWRITTEN);
+        // The rest of the loop may have written what is missing, or led to a barrier.
+        hits.retain(|hit| ![runtime::UNWRITTEN, runtime::ABSENT].contains(&hit.problem));
         let most = runtime::MOST_BAD_ACCESSES;
         gaps.extend(for_all_checks(message!("a loop was left after {most} bad accesses", most)));
     }
