@@ -59,8 +59,9 @@ impl Layout {
         let local = &launch.range.local;
         let group_size = (local.iter().product::<u64>() > SMALL_GROUP)
             .then(|| [0, 1, 2].map(|axis| local.get(axis).copied().unwrap_or(1)));
+        let aliases = aliases(launch.arguments);
         let layout = |has_global_shadow, local_shadow| {
-            let aliases = aliases(launch.arguments);
+            let aliases = aliases.clone();
             Self::new(
                 twin,
                 launch,
@@ -133,8 +134,9 @@ impl Layout {
                 Variant { has_global_shadow, local_shadow, ..self.variant.clone() },
             )
         };
-        let needed = with(true, None).global_words;
-        if !self.variant.has_global_shadow && needed > 0 {
+        if !self.variant.has_global_shadow
+            && let needed @ 1.. = with(true, None).global_words
+        {
             let reason = message!(
                 "there is no room for {size} MiB of shadow memory, so buffers and images were left out",
                 size = megabytes(needed)
