@@ -20,15 +20,13 @@ mod gemv;
 mod histogram;
 mod map;
 mod matrix;
-#[cfg(all(test, target_os = "linux"))]
-mod matrix_tests;
 mod number;
-#[cfg(all(test, target_os = "linux"))]
-mod number_tests;
 mod reduce;
 mod runtime;
 mod scan;
 mod sort;
+#[cfg(test)]
+mod testing;
 mod transpose;
 mod tuning;
 mod vector;

@@ -3,7 +3,7 @@ use std::fmt::Debug;
 use clkit::{Pod, Result};
 use clkit_testing::assert_mentions;
 
-use crate::scan::support::{Target, any_queue, on_each_target};
+use crate::testing::{Target, any_queue, has_many_types, on_each_target};
 use crate::{Vector, compact, compact_and_count};
 
 /// The mask chooses about `eighths` of each eight values.
@@ -36,7 +36,7 @@ fn the_kept_values_match_a_filter() {
         }
         check::<f32>(target, target.long, 0)?;
         check::<f32>(target, target.long, 8)?;
-        if target.has_many_types {
+        if has_many_types(&target.queue) {
             check::<u8>(target, target.long, 1)?;
             check::<[f32; 2]>(target, target.long, 7)?;
         }

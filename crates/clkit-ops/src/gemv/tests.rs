@@ -6,9 +6,12 @@ use fastrand::Rng;
 use half::{bf16, f16};
 
 use crate::factor::{Factor, MultipliesInto};
-use crate::matrix_tests::{Layout, UNTOUCHED, epsilon, is_oclgrind, lazy_zeros, on_each_path};
 use crate::runtime::element::Element;
 use crate::runtime::hardware::Hardware;
+use crate::testing::{
+    Layout, UNTOUCHED, epsilon, has_f64, has_many_types, is_oclgrind, is_thorough, lazy_zeros,
+    on_each_path,
+};
 use crate::{Matrix, Vector, gemv};
 
 #[derive(Clone, Copy, Debug)]
@@ -114,16 +117,15 @@ fn random_products_are_right() {
 
 #[test]
 fn other_types_are_right() {
-    let is_thorough = std::env::var_os("CLKIT_TEST_ALL_TYPES").is_some();
     on_each_path(|queue| {
-        if is_thorough || is_oclgrind(queue) {
+        if has_many_types(queue) {
             check_random::<f16, f16>(queue)?;
             check_random::<bf16, f32>(queue)?;
-            if queue.device().has_extension("cl_khr_fp64")? {
+            if has_f64(queue) {
                 check_random::<f64, f64>(queue)?;
             }
         }
-        if is_thorough {
+        if is_thorough() {
             check_random::<f16, f32>(queue)?;
             check_random::<bf16, bf16>(queue)?;
         }

@@ -4,7 +4,7 @@ use clkit::Result;
 use clkit_testing::assert_mentions;
 
 use super::LOCAL_BINS;
-use crate::scan::support::{Target, any_queue, on_each_target};
+use crate::testing::{Target, any_queue, has_f64, has_many_types, on_each_target};
 use crate::{Bins, Number, histogram};
 
 fn assert_counts<T: Number + Debug>(
@@ -75,7 +75,7 @@ fn check_other_types(target: &mut Target) -> Result<()> {
     let [low, middle, high] = [60, 61, 64].map(|power| 2f64.powi(power));
     assert_counts(target, &large, Bins::Edges(&[0.0, low, middle]), &[1, 2])?;
     assert_counts(target, &large, Bins::Edges(&[low, middle, high, 2.0 * high]), &[1, 3, 0])?;
-    if target.queue.device().has_extension("cl_khr_fp64")? {
+    if has_f64(&target.queue) {
         let values = [-0.0, 0.1f64.next_down(), 0.1, 0.2, 0.2f64.next_up(), f64::NAN];
         assert_counts(target, &values, Bins::Even { low: 0.0, high: 0.2 }, &[2, 2])?;
     }
@@ -86,7 +86,7 @@ fn check_other_types(target: &mut Target) -> Result<()> {
 fn counts_match_a_search_on_the_host() {
     on_each_target(|target| {
         check_floats(target)?;
-        if target.has_many_types { check_other_types(target) } else { Ok(()) }
+        if has_many_types(&target.queue) { check_other_types(target) } else { Ok(()) }
     });
 }
 

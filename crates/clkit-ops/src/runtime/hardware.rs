@@ -30,7 +30,6 @@ impl Hardware {
     /// A new context in which [`of_queue`](Self::of_queue) gives what `change` makes of the
     /// device's hardware. With it, a test can run the kernels for GPUs on a CPU.
     #[cfg(test)]
-    #[allow(dead_code, reason = "only some platforms have tests that use it")]
     pub(crate) fn pretend(device: &Device, change: impl FnOnce(Self) -> Self) -> Result<Context> {
         let context = Context::new(device)?;
         cached(&context, device.clone(), |device| Self::of(device).map(change))?;

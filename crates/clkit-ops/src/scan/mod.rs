@@ -1,8 +1,6 @@
 //! Running sums.
 
 #[cfg(test)]
-pub(crate) mod support;
-#[cfg(test)]
 mod tests;
 pub(crate) mod tiles;
 

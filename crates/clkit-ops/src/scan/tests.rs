@@ -3,8 +3,8 @@ use std::fmt::Debug;
 use clkit::Result;
 use clkit_testing::assert_mentions;
 
-use super::support::{Target, any_queue, on_each_target};
 use crate::runtime::hardware::Hardware;
+use crate::testing::{Target, any_queue, has_f64, has_many_types, on_each_target};
 use crate::{Number, SumsInto, Vector, exclusive_scan, inclusive_scan};
 
 /// Checks both scans of `values`. `add` must be exact for them, so that its order does not matter.
@@ -57,12 +57,12 @@ fn sums_match_a_loop() {
             check(target, &values, |sum: f32, value| sum + value)?;
         }
         check_special_floats(target)?;
-        if target.has_many_types {
+        if has_many_types(&target.queue) {
             check_integers::<i8, i64>(target, i64::wrapping_add)?;
             check_integers::<u16, u32>(target, u32::wrapping_add)?;
             check_integers::<u8, u8>(target, u8::wrapping_add)?;
             check_integers::<i16, i16>(target, i16::wrapping_add)?;
-            if target.queue.device().has_extension("cl_khr_fp64")? {
+            if has_f64(&target.queue) {
                 check(target, &vec![1.0 + 0.5f64.powi(30); target.long], |sum: f64, it| sum + it)?;
             }
         }

@@ -7,7 +7,7 @@ use half::{bf16, f16};
 use super::passes::{Task, run_with_positions};
 use super::spares::Spares;
 use crate::runtime::operands::Call;
-use crate::scan::support::{Target, any_queue, on_each_target};
+use crate::testing::{Target, any_queue, has_many_types, on_each_target};
 use crate::{SortIndex, SortKey, Sorter, Vector, argsort, sort, sort_pairs};
 
 trait Key: SortKey + PartialOrd + Debug {}
@@ -97,7 +97,7 @@ fn sorts_match_a_stable_sort_on_the_host() {
             let keys = random_keys(target, len, &FLOATS);
             check_pairs::<f32, u32>(target, &keys)?;
         }
-        if target.has_many_types { check_other_types(target) } else { Ok(()) }
+        if has_many_types(&target.queue) { check_other_types(target) } else { Ok(()) }
     });
 }
 

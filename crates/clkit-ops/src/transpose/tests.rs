@@ -1,17 +1,11 @@
 //! Compares `transpose` with the host, on both sets of kernels.
 
-use clkit::{Context, ErrorKind, Pod, Queue, Result, bytemuck};
+use clkit::{Context, ErrorKind, Pod, Queue, Result};
 use clkit_testing::*;
 use fastrand::Rng;
 
-use crate::matrix_tests::{Layout, is_oclgrind, on_each_path};
+use crate::testing::{Layout, has_many_types, is_oclgrind, is_thorough, noise, on_each_path};
 use crate::{Matrix, transpose};
-
-fn noise<T: Pod>(len: usize, random: &mut Rng) -> Vec<T> {
-    let mut elements = vec![T::zeroed(); len];
-    random.fill(bytemuck::cast_slice_mut(&mut elements));
-    elements
-}
 
 /// Checks square, thin and empty shapes in every pair of layouts, and that no gap is written.
 fn check<T: Pod + PartialEq>(queue: &Queue) -> Result<()> {
@@ -40,14 +34,13 @@ fn check<T: Pod + PartialEq>(queue: &Queue) -> Result<()> {
 
 #[test]
 fn every_size_of_element_is_moved() {
-    let is_thorough = std::env::var_os("CLKIT_TEST_ALL_TYPES").is_some();
     on_each_path(|queue| {
         check::<u32>(queue)?;
-        if is_thorough || is_oclgrind(queue) {
+        if has_many_types(queue) {
             check::<u8>(queue)?;
             check::<[u32; 4]>(queue)?;
         }
-        if is_thorough {
+        if is_thorough() {
             check::<u16>(queue)?;
             check::<u64>(queue)?;
         }

@@ -9,9 +9,9 @@ use super::units;
 use crate::factor::Factor;
 use crate::gemm::matrix_units::Unit;
 use crate::gemm::product::Product;
-use crate::matrix_tests::{Layout, UNTOUCHED, is_oclgrind};
 use crate::runtime::element::Element;
 use crate::runtime::operands::Call;
+use crate::testing::{Layout, UNTOUCHED, is_oclgrind};
 use crate::{Batch, Gemm, GemmPath, Matrix, gemm, gemm_batched};
 
 /// Checks `count` products of small whole numbers, whose sums are exact. `number` chooses the

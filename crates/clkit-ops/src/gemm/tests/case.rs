@@ -6,8 +6,8 @@ use fastrand::Rng;
 use crate::factor::Factor;
 use crate::gemm::matrix_units::Unit;
 use crate::gemm::product::{Product, Shape};
-use crate::matrix_tests::{Layout, UNTOUCHED, epsilon};
 use crate::runtime::element::{Element, Format};
+use crate::testing::{Layout, UNTOUCHED, epsilon};
 use crate::{Gemm, GemmPath, GemmReport, Matrix};
 
 /// Gives element (row, column) of A, if the first argument is true, or of B.

@@ -9,8 +9,8 @@ use crate::gemm::panels::Blocking;
 use crate::gemm::product::Product;
 use crate::gemm::tiles::Tiling;
 use crate::gemm::tuning::Method;
-use crate::matrix_tests::lazy_zeros;
 use crate::runtime::element::Element;
+use crate::testing::lazy_zeros;
 use crate::{Gemm, GemmPath, Matrix, Tuning};
 
 pub(super) fn gemm_with<T: Factor>(queue: &Queue, method: Method) -> Result<Gemm> {

@@ -3,8 +3,7 @@
 use clkit::{Access, Buffer, Code, Result};
 use clkit_testing::{assert_mentions, on_each_driver};
 
-use crate::matrix_tests::is_oclgrind;
-use crate::number_tests::{Placed, assert_same, on_each_queue};
+use crate::testing::{Placed, assert_same, is_oclgrind, on_each_queue};
 use crate::{Input, Matrix, Vector, map, map_matrix};
 
 #[test]

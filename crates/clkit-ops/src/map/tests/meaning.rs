@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use clkit::{Queue, Result};
 
-use crate::number_tests::{assert_same, has_f64, has_many_types, on_each_queue};
+use crate::testing::{assert_same, has_f64, has_many_types, on_each_queue};
 use crate::{Input, Number, map};
 
 /// An expression of `a` and `b`, and the same in Rust.

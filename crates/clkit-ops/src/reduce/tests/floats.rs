@@ -1,7 +1,6 @@
 //! The error and the range of reductions of floats.
 
-use crate::matrix_tests::is_oclgrind;
-use crate::number_tests::{has_f64, has_many_types, on_each_queue};
+use crate::testing::{has_f64, has_many_types, is_oclgrind, on_each_queue};
 use crate::{Lanes, Vector, norm, norm_to_host, sum, sum_to_host};
 
 #[test]

@@ -6,9 +6,8 @@ use clkit::{Access, Context, Queue, Result};
 use clkit_testing::{Proxy, assert_mentions, on_each_driver};
 use fastrand::Rng;
 
-use crate::matrix_tests::is_oclgrind;
-use crate::number_tests::{
-    Placed, assert_same, has_f64, has_many_types, is_thorough, on_each_queue,
+use crate::testing::{
+    Placed, assert_same, has_f64, has_many_types, is_oclgrind, is_thorough, on_each_queue,
 };
 use crate::{
     Input, Lanes, Matrix, Number, Vector, argmax, argmin, dot, map, max, min, sum, sum_to_host,

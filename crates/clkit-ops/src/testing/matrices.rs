@@ -1,12 +1,10 @@
-//! What the tests of `gemm`, `gemv` and `transpose` share.
+//! Matrices with gaps around them, and bounds for the errors of their products.
 
-use clkit::{Buffer, Context, Queue, Result};
-use clkit_testing::on_each_driver;
+use clkit::{Buffer, Context, Result};
 use half::bf16;
 
 use crate::Matrix;
 use crate::runtime::element::Format;
-use crate::runtime::hardware::Hardware;
 
 /// The value in the gaps of an output, which must not be overwritten.
 pub(crate) const UNTOUCHED: f64 = -777.0;
@@ -61,24 +59,4 @@ pub(crate) fn lazy_zeros(context: &Context, len: usize) -> Result<Buffer<bf16>> 
         }
     }
     context.buffer_builder().wrap(Pages(vec![0; len + PAGE]))
-}
-
-/// Oclgrind interprets kernels. So it builds them quickly, but needs small cases.
-pub(crate) fn is_oclgrind(queue: &Queue) -> bool {
-    queue.device().platform().name() == "Oclgrind"
-}
-
-/// Runs `test` on each driver, with the kernels for CPUs and with those for GPUs.
-pub(crate) fn on_each_path(test: impl Fn(&Queue) -> Result<()>) {
-    on_each_driver(|context| {
-        let (device, queue) = (context.device(), context.queue()?);
-        test(&queue)?;
-        let real = Hardware::of(device)?;
-        if real.cuts_loops_short || !real.is_cpu && !is_oclgrind(&queue) {
-            return Ok(());
-        }
-        println!("with the other kernels");
-        let other = |real: Hardware| Hardware { is_cpu: !real.is_cpu, compute_units: 4, ..real };
-        test(&Hardware::pretend(device, other)?.queue()?)
-    });
 }
