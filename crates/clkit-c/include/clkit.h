@@ -28,10 +28,15 @@
 #endif
 
 #define CLKIT_VERSION "0.1.0"
+#define CLKIT_VERSION_MAJOR 0
+#define CLKIT_VERSION_MINOR 1
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* The CLKIT_VERSION of the library that is running. A later one has all that this header has. */
+const char *clkit_version(void);
 
 /* This thread's last failure, in words, or "" if there was none. The text is valid until this
  * thread's next failure. */
@@ -282,6 +287,7 @@ cl_int clkit_map_matrix(cl_command_queue queue, const char *expression, size_t n
  *
  * A reduction of a vector writes one element to `results`. An array has the `ndim` sizes in `shape`.
  * It is contiguous, and its last axis changes fastest. Its results have its shape without `axis`.
+ * A matrix may have gaps. Its axis 0 gives a result for each column, and axis 1 for each row.
  */
 
 /* The sum of x. `result_type` is `x_type`, or a wider type that holds all its values.
@@ -296,6 +302,12 @@ cl_int clkit_sum_along(cl_command_queue queue, clkit_type x_type, clkit_type res
     size_t results_offset,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
+/* Like clkit_sum, along one axis of a matrix of m x n. */
+cl_int clkit_sum_along_matrix(cl_command_queue queue, clkit_type x_type, clkit_type result_type,
+    clkit_layout layout, size_t m, size_t n, size_t axis, cl_mem x, size_t x_offset, size_t ldx,
+    cl_mem results, size_t results_offset,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
 /* The sum of the products of x and y, which have one type. `result_type` is as for clkit_sum. */
 cl_int clkit_dot(cl_command_queue queue, clkit_type x_type, clkit_type result_type, size_t n,
     cl_mem x, size_t x_offset, ptrdiff_t incx, cl_mem y, size_t y_offset, ptrdiff_t incy,
@@ -306,6 +318,12 @@ cl_int clkit_dot(cl_command_queue queue, clkit_type x_type, clkit_type result_ty
 cl_int clkit_dot_along(cl_command_queue queue, clkit_type x_type, clkit_type result_type,
     size_t ndim, const size_t *shape, size_t axis, cl_mem x, size_t x_offset, cl_mem y,
     size_t y_offset, cl_mem results, size_t results_offset,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* Like clkit_dot, along one axis of a matrix of m x n. */
+cl_int clkit_dot_along_matrix(cl_command_queue queue, clkit_type x_type, clkit_type result_type,
+    clkit_layout layout, size_t m, size_t n, size_t axis, cl_mem x, size_t x_offset, size_t ldx,
+    cl_mem y, size_t y_offset, size_t ldy, cl_mem results, size_t results_offset,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
 /* The Euclidean norm of x, in its type, which is CLKIT_F32 or CLKIT_F64. */
@@ -319,6 +337,12 @@ cl_int clkit_norm_along(cl_command_queue queue, clkit_type x_type, size_t ndim,
     size_t results_offset,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
+/* Like clkit_norm, along one axis of a matrix of m x n. */
+cl_int clkit_norm_along_matrix(cl_command_queue queue, clkit_type x_type, clkit_layout layout,
+    size_t m, size_t n, size_t axis, cl_mem x, size_t x_offset, size_t ldx, cl_mem results,
+    size_t results_offset,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
 /* The least element of x, or NaN if x has one. An empty x is an error. */
 cl_int clkit_min(cl_command_queue queue, clkit_type x_type, size_t n, cl_mem x, size_t x_offset,
     ptrdiff_t incx, cl_mem results, size_t results_offset,
@@ -329,6 +353,12 @@ cl_int clkit_min_along(cl_command_queue queue, clkit_type x_type, size_t ndim, c
     size_t axis, cl_mem x, size_t x_offset, cl_mem results, size_t results_offset,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
+/* Like clkit_min, along one axis of a matrix of m x n. */
+cl_int clkit_min_along_matrix(cl_command_queue queue, clkit_type x_type, clkit_layout layout,
+    size_t m, size_t n, size_t axis, cl_mem x, size_t x_offset, size_t ldx, cl_mem results,
+    size_t results_offset,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
 /* Like clkit_min, for the greatest element. */
 cl_int clkit_max(cl_command_queue queue, clkit_type x_type, size_t n, cl_mem x, size_t x_offset,
     ptrdiff_t incx, cl_mem results, size_t results_offset,
@@ -337,6 +367,12 @@ cl_int clkit_max(cl_command_queue queue, clkit_type x_type, size_t n, cl_mem x, 
 /* Like clkit_max, along one axis of an array. */
 cl_int clkit_max_along(cl_command_queue queue, clkit_type x_type, size_t ndim, const size_t *shape,
     size_t axis, cl_mem x, size_t x_offset, cl_mem results, size_t results_offset,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* Like clkit_max, along one axis of a matrix of m x n. */
+cl_int clkit_max_along_matrix(cl_command_queue queue, clkit_type x_type, clkit_layout layout,
+    size_t m, size_t n, size_t axis, cl_mem x, size_t x_offset, size_t ldx, cl_mem results,
+    size_t results_offset,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
 /* The index, from 0, of the first element that clkit_min would give. It is a cl_ulong. */
@@ -350,6 +386,12 @@ cl_int clkit_argmin_along(cl_command_queue queue, clkit_type x_type, size_t ndim
     size_t results_offset,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
+/* Like clkit_argmin, along one axis of a matrix of m x n. */
+cl_int clkit_argmin_along_matrix(cl_command_queue queue, clkit_type x_type, clkit_layout layout,
+    size_t m, size_t n, size_t axis, cl_mem x, size_t x_offset, size_t ldx, cl_mem results,
+    size_t results_offset,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
 /* Like clkit_argmin, for the greatest element. */
 cl_int clkit_argmax(cl_command_queue queue, clkit_type x_type, size_t n, cl_mem x, size_t x_offset,
     ptrdiff_t incx, cl_mem results, size_t results_offset,
@@ -358,6 +400,12 @@ cl_int clkit_argmax(cl_command_queue queue, clkit_type x_type, size_t n, cl_mem 
 /* Like clkit_argmax, along one axis of an array. */
 cl_int clkit_argmax_along(cl_command_queue queue, clkit_type x_type, size_t ndim,
     const size_t *shape, size_t axis, cl_mem x, size_t x_offset, cl_mem results,
+    size_t results_offset,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* Like clkit_argmax, along one axis of a matrix of m x n. */
+cl_int clkit_argmax_along_matrix(cl_command_queue queue, clkit_type x_type, clkit_layout layout,
+    size_t m, size_t n, size_t axis, cl_mem x, size_t x_offset, size_t ldx, cl_mem results,
     size_t results_offset,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
@@ -411,7 +459,7 @@ cl_int clkit_bincount(cl_command_queue queue, clkit_type value_type, size_t n, c
  */
 
 /* Sorts the keys in place, in ascending order. The sort is stable. NaNs come last, and -0
- * equals +0. Its temporary memory is kept until clkit_release_context. */
+ * equals +0. Its temporary memory is kept for the next sort on the same queue. */
 cl_int clkit_sort(cl_command_queue queue, clkit_type key_type, size_t n, cl_mem keys,
     size_t keys_offset,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
@@ -433,7 +481,8 @@ cl_int clkit_argsort(cl_command_queue queue, clkit_type key_type, clkit_type ind
 
 /* Releases the kernels, the temporary memory and the references that clkit keeps for `context`.
  * It first waits for the queues of the context that clkit holds. Without this call, the
- * context is never destroyed. A later operation on the context compiles its kernel again. */
+ * context is never destroyed. Make it before you release the context. A later operation on the
+ * context keeps it again, and compiles its kernel again. */
 cl_int clkit_release_context(cl_context context);
 
 /* Gives an in-order queue on the best device, or on the one that the environment variable

@@ -1,5 +1,7 @@
+file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/../../../include/clkit.h" line REGEX "^#define CLKIT_VERSION ")
+string(REGEX MATCH "[0-9.]+" PACKAGE_VERSION "${line}")
+
 # Each release keeps all that earlier ones had.
-set(PACKAGE_VERSION @VERSION@)
 if(PACKAGE_VERSION VERSION_GREATER_EQUAL PACKAGE_FIND_VERSION)
     set(PACKAGE_VERSION_COMPATIBLE TRUE)
 endif()

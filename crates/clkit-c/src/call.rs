@@ -11,7 +11,7 @@ use super::types::*;
 /// One call of an operation.
 pub(super) struct Call<'a> {
     pub queue: &'a Queue,
-    command: RawCommand<'a>,
+    pub command: RawCommand<'a>,
 }
 
 /// Runs `work` as one command of `queue`.

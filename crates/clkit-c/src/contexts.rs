@@ -23,7 +23,8 @@ static CONTEXTS: Mutex<Vec<Queues>> = Mutex::new(Vec::new());
 functions! {
     /// Releases the kernels, the temporary memory and the references that clkit keeps for `context`.
     /// It first waits for the queues of the context that clkit holds. Without this call, the
-    /// context is never destroyed. A later operation on the context compiles its kernel again.
+    /// context is never destroyed. Make it before you release the context. A later operation on the
+    /// context keeps it again, and compiles its kernel again.
     fn clkit_release_context(context: cl_context) {
         if context.is_null() {
             return Err(refusal(Code::CL_INVALID_CONTEXT, "`context` is NULL", "give a context"));
@@ -59,8 +60,7 @@ functions! {
         require_pointer("buffer", buffer)?;
         // SAFETY: the C caller's promise. There is no host memory to read.
         unsafe {
-            let queue = self::queue(queue)?;
-            let (context, mut made, mut status) = (queue.context(), null_mut(), 0);
+            let (context, mut made, mut status) = (&context_of(queue)?, null_mut(), 0);
             if size > 0 {
                 let (api, flags) = (api_of(context)?, clkit_sys::cl::CL_MEM_READ_WRITE);
                 let outcome =
@@ -78,11 +78,11 @@ functions! {
     fn clkit_release_buffer(queue: cl_command_queue, buffer: cl_mem) {
         // SAFETY: the C caller's promise, and the caller owns a reference to the buffer.
         unsafe {
-            let queue = self::queue(queue)?;
+            let context = context_of(queue)?;
             if buffer.is_null() {
                 return Ok(());
             }
-            let status = api_of(queue.context())?.clReleaseMemObject(buffer);
+            let status = api_of(&context)?.clReleaseMemObject(buffer);
             check("clReleaseMemObject", status, "releasing a buffer")
         }
     }
@@ -93,28 +93,49 @@ functions! {
 /// # Safety
 /// `raw` must be null or live.
 pub(super) unsafe fn queue(raw: cl_command_queue) -> Result<Queue> {
+    if let Some(kept) = find(&lock(&CONTEXTS), raw)? {
+        return Ok(kept);
+    }
+    // This may open a library. So it takes the system's locks, and must not hold ours.
+    // SAFETY: the caller's promise.
+    let context = unsafe { drivers::context_of(raw)? };
+    let mut contexts = lock(&CONTEXTS);
+    if let Some(kept) = find(&contexts, raw)? {
+        return Ok(kept);
+    }
+    let known = contexts.iter_mut().find(|queues| queues[0].context().as_raw() == context.as_raw());
+    let context = known.as_ref().map_or(&context, |queues| queues[0].context());
+    // SAFETY: the caller's promise, and this is the queue's context.
+    let queue = unsafe { Queue::from_raw(context, raw)? };
+    let Some(queues) = known else {
+        contexts.push(vec![queue.clone()]);
+        return Ok(queue);
+    };
+    queues.insert(0, queue.clone());
+    let oldest = queues.split_off(queues.len().min(MOST_QUEUES));
+    // A driver may wait for a queue's commands when it is released, so the lock goes first.
+    drop(contexts);
+    drop(oldest);
+    Ok(queue)
+}
+
+/// The context of `queue`. This keeps nothing new, so it does not undo `clkit_release_context`.
+///
+/// # Safety
+/// `queue` must be null or live.
+unsafe fn context_of(queue: cl_command_queue) -> Result<Context> {
+    let kept = find(&lock(&CONTEXTS), queue)?;
+    // SAFETY: the caller's promise.
+    kept.map_or_else(|| unsafe { drivers::context_of(queue) }, |kept| Ok(kept.context().clone()))
+}
+
+/// Fails if `raw` is null.
+fn find(contexts: &[Queues], raw: cl_command_queue) -> Result<Option<Queue>> {
     if raw.is_null() {
         let help = "give a queue of your own, or the one from clkit_default_queue";
         return Err(refusal(Code::CL_INVALID_COMMAND_QUEUE, "`queue` is NULL", help));
     }
-    let mut contexts = lock(&CONTEXTS);
-    if let Some(kept) = contexts.iter().flatten().find(|kept| kept.as_raw() == raw) {
-        return Ok(kept.clone());
-    }
-    // SAFETY: the caller's promise.
-    let context = unsafe { drivers::context_of(raw)? };
-    let known = contexts.iter_mut().find(|queues| queues[0].context().as_raw() == context.as_raw());
-    let Some(queues) = known else {
-        // SAFETY: the caller's promise, and this is the queue's context.
-        let queue = unsafe { Queue::from_raw(&context, raw)? };
-        contexts.push(vec![queue.clone()]);
-        return Ok(queue);
-    };
-    // SAFETY: as above.
-    let queue = unsafe { Queue::from_raw(queues[0].context(), raw)? };
-    queues.insert(0, queue.clone());
-    queues.truncate(MOST_QUEUES);
-    Ok(queue)
+    Ok(contexts.iter().flatten().find(|kept| kept.as_raw() == raw).cloned())
 }
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

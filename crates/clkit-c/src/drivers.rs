@@ -9,6 +9,7 @@ use clkit::{Code, Context, Device, Driver, Error, ErrorKind, Platform, Result, S
 use clkit_sys::{Api, Missing, cl};
 
 use super::contexts::lock;
+use super::loaded::{self, Library};
 use super::status::refusal;
 use super::types::*;
 
@@ -17,6 +18,7 @@ use super::types::*;
 /// # Safety
 /// `queue` must be live.
 pub(super) unsafe fn context_of(queue: cl_command_queue) -> Result<Context> {
+    loaded::stay();
     let through = |driver: Result<Driver>| {
         let (driver, mut context) = (driver?, null_mut::<std::ffi::c_void>());
         let Some(platform) = driver.platforms().first() else {
@@ -47,14 +49,17 @@ pub(super) unsafe fn context_of(queue: cl_command_queue) -> Result<Context> {
     found.map_or_else(|| through(Driver::system()), Ok)
 }
 
-/// Like [`Device::best`]. With no loader in the system, it uses one that the program has loaded.
+/// Like [`Device::best`], but it first tries a private loader that the program has loaded.
 pub(super) fn best_device() -> Result<Device> {
-    Device::best().or_else(|error| match loaded::loaders().pop() {
-        Some(loader) if error.kind() == ErrorKind::Load => {
-            let wanted = std::env::var("CLKIT_DEVICE").unwrap_or_default();
-            open(loader)?.select(&Selector::parse(&wanted))
-        }
-        _ => Err(error),
+    loaded::stay();
+    let Some(private @ Some(_)) = loaded::loaders().into_iter().next() else {
+        return Device::best();
+    };
+    let wanted = std::env::var_os("CLKIT_DEVICE").unwrap_or_default();
+    let best = open(private).and_then(|it| it.select(&Selector::parse(&wanted.to_string_lossy())));
+    // The system's loader may know other drivers. But it is no fault if there is no such loader.
+    best.or_else(|error| {
+        Device::best().map_err(|other| if other.kind() == ErrorKind::Load { error } else { other })
     })
 }
 
@@ -84,9 +89,6 @@ fn resolve(platform: &Platform) -> Api {
     unsafe { Api::resolve(|function| address(function.name)) }
 }
 
-/// A library that the program has loaded. With no path, it is the one that it is linked to.
-type Library = Option<PathBuf>;
-
 fn open(library: Library) -> Result<Driver> {
     static OPENED: Mutex<Vec<(PathBuf, Driver)>> = Mutex::new(Vec::new());
     let Some(path) = library else { return Driver::system() };
@@ -98,75 +100,4 @@ fn open(library: Library) -> Result<Driver> {
     let driver = unsafe { Driver::open(&path)? };
     opened.push((path, driver.clone()));
     Ok(driver)
-}
-
-#[cfg(target_os = "linux")]
-mod loaded {
-    use std::ffi::{CStr, OsStr, c_char, c_int, c_void};
-    use std::os::unix::ffi::OsStrExt;
-    use std::path::PathBuf;
-
-    use super::Library;
-
-    /// The loaders in this process. A Python package's own has a name like `libOpenCL-1a2b.so.1`.
-    pub(super) fn loaders() -> Vec<Library> {
-        unsafe extern "C" fn visit(
-            info: *mut libc::dl_phdr_info,
-            _: usize,
-            found: *mut c_void,
-        ) -> c_int {
-            // SAFETY: the system describes a library, and `found` is the list below.
-            let (path, found) =
-                unsafe { (path((*info).dlpi_name), &mut *found.cast::<Vec<Library>>()) };
-            let name = path.as_ref().and_then(|path| path.file_name());
-            if name.is_some_and(|name| name.as_bytes().starts_with(b"libOpenCL")) {
-                found.push(path);
-            }
-            0
-        }
-
-        let mut found = Vec::<Library>::new();
-        // SAFETY: the name is a C string, and `visit` gets the list that it expects.
-        unsafe {
-            if !libc::dlsym(libc::RTLD_DEFAULT, c"clGetPlatformIDs".as_ptr()).is_null() {
-                found.push(None);
-            }
-            libc::dl_iterate_phdr(Some(visit), (&raw mut found).cast());
-        }
-        found
-    }
-
-    /// The driver that made `queue`, for a program that uses no loader or has one built in.
-    ///
-    /// # Safety
-    /// `queue` must be a live handle of an installable driver.
-    pub(super) unsafe fn driver_of(queue: *mut c_void) -> Option<Library> {
-        let function = clkit_sys::FUNCTIONS.iter().find(|it| it.name == "clGetCommandQueueInfo")?;
-        // SAFETY: the first word of such a handle points to the driver's table of functions.
-        unsafe {
-            let address = queue.cast::<*const *const c_void>().read().add(function.slot).read();
-            let mut info: libc::Dl_info = std::mem::zeroed();
-            (libc::dladdr(address, &mut info) != 0).then(|| path(info.dli_fname))
-        }
-    }
-
-    /// # Safety
-    /// `name` must be null, or a C string.
-    unsafe fn path(name: *const c_char) -> Option<PathBuf> {
-        // SAFETY: the caller's promise.
-        (!name.is_null())
-            .then(|| OsStr::from_bytes(unsafe { CStr::from_ptr(name) }.to_bytes()).into())
-    }
-}
-
-/// Other systems find a loaded library by its name, so the system's loader is the program's.
-#[cfg(not(target_os = "linux"))]
-mod loaded {
-    pub(super) fn loaders() -> Vec<super::Library> {
-        Vec::new()
-    }
-
-    pub(super) unsafe fn driver_of(_: *mut std::ffi::c_void) -> Option<super::Library> {
-        None
-    }
 }

@@ -28,10 +28,15 @@
 #endif
 
 #define CLKIT_VERSION "@VERSION@"
+#define CLKIT_VERSION_MAJOR @MAJOR@
+#define CLKIT_VERSION_MINOR @MINOR@
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* The CLKIT_VERSION of the library that is running. A later one has all that this header has. */
+const char *clkit_version(void);
 
 /* This thread's last failure, in words, or "" if there was none. The text is valid until this
  * thread's next failure. */

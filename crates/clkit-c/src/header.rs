@@ -18,7 +18,8 @@ const PRODUCTS: &str = "Matrices
 const REDUCTIONS: &str = "Reductions
  *
  * A reduction of a vector writes one element to `results`. An array has the `ndim` sizes in `shape`.
- * It is contiguous, and its last axis changes fastest. Its results have its shape without `axis`.";
+ * It is contiguous, and its last axis changes fastest. Its results have its shape without `axis`.
+ * A matrix may have gaps. Its axis 0 gives a result for each column, and axis 1 for each row.";
 
 fn header() -> String {
     let mut blocks = vec![heading("Types")];
@@ -38,6 +39,8 @@ fn header() -> String {
     }
     include_str!("header.h")
         .replace("@VERSION@", env!("CARGO_PKG_VERSION"))
+        .replace("@MAJOR@", env!("CARGO_PKG_VERSION_MAJOR"))
+        .replace("@MINOR@", env!("CARGO_PKG_VERSION_MINOR"))
         .replace("@ITEMS@", &blocks.join("\n"))
 }
 

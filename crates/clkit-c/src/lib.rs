@@ -18,6 +18,7 @@ mod contexts;
 mod drivers;
 #[cfg(test)]
 mod header;
+mod loaded;
 mod map;
 mod operands;
 mod reduce;
@@ -25,3 +26,9 @@ mod scan;
 mod sort;
 mod status;
 mod transfer;
+
+/// Its documentation is in `header.h`.
+#[unsafe(no_mangle)]
+extern "C" fn clkit_version() -> *const std::ffi::c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}

@@ -14,11 +14,8 @@ operations! {
         values: cl_mem, values_offset: usize, values_inc: isize,
         sums: cl_mem, sums_offset: usize, sums_inc: isize,
     ) {
-        with_sum_types!(value_type as T, sum_type as S => {
-            let values = call.vector::<T>("values", n, (values, values_offset, values_inc))?;
-            let sums = call.vector::<S>("sums", n, (sums, sums_offset, sums_inc))?;
-            inclusive_scan(call.queue, &values, &sums)
-        })
+        let (values, sums) = ((values, values_offset, values_inc), (sums, sums_offset, sums_inc));
+        scan(call, value_type, sum_type, n, values, sums, Scan::Inclusive)
     }
 
     /// Like clkit_inclusive_scan, but sums[i] leaves out values[i]. So sums[0] is 0.
@@ -27,11 +24,8 @@ operations! {
         values: cl_mem, values_offset: usize, values_inc: isize,
         sums: cl_mem, sums_offset: usize, sums_inc: isize,
     ) {
-        with_sum_types!(value_type as T, sum_type as S => {
-            let values = call.vector::<T>("values", n, (values, values_offset, values_inc))?;
-            let sums = call.vector::<S>("sums", n, (sums, sums_offset, sums_inc))?;
-            exclusive_scan(call.queue, &values, &sums)
-        })
+        let (values, sums) = ((values, values_offset, values_inc), (sums, sums_offset, sums_inc));
+        scan(call, value_type, sum_type, n, values, sums, Scan::Exclusive)
     }
 
     /// Copies the values whose cl_uchar in `mask` is not 0 to `kept`, in order, and writes their
@@ -85,6 +79,30 @@ operations! {
         let (values, counts) = ((values, values_offset, values_inc), (counts, counts_offset, 1));
         count(call, value_type, n, values, Bins::Indices, bins, counts)
     }
+}
+
+enum Scan {
+    Inclusive,
+    Exclusive,
+}
+
+fn scan(
+    call: &Call<'_>,
+    value_type: clkit_type,
+    sum_type: clkit_type,
+    n: usize,
+    values: (cl_mem, usize, isize),
+    sums: (cl_mem, usize, isize),
+    kind: Scan,
+) -> Result<()> {
+    with_sum_types!(value_type as T, sum_type as S => {
+        let values = call.vector::<T>("values", n, values)?;
+        let sums = call.vector::<S>("sums", n, sums)?;
+        match kind {
+            Scan::Inclusive => inclusive_scan(call.queue, &values, &sums),
+            Scan::Exclusive => exclusive_scan(call.queue, &values, &sums),
+        }
+    })
 }
 
 fn count(

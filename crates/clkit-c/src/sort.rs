@@ -11,7 +11,7 @@ use super::types::*;
 
 operations! {
     /// Sorts the keys in place, in ascending order. The sort is stable. NaNs come last, and -0
-    /// equals +0. Its temporary memory is kept until clkit_release_context.
+    /// equals +0. Its temporary memory is kept for the next sort on the same queue.
     fn clkit_sort(call, key_type: clkit_type, n: usize, keys: cl_mem, keys_offset: usize) {
         with_type!(key_type as K in keys => {
             let keys = call.vector::<K>("keys", n, (keys, keys_offset, 1))?;
@@ -45,7 +45,17 @@ operations! {
     }
 }
 
+/// The memory is kept for one queue only, because it is large. Another queue gets new memory, so
+/// that it never waits for the first.
 fn with_sorter(call: &Call<'_>, sort: &dyn Fn(&mut Sorter) -> Result<()>) -> Result<()> {
-    let sorter = call.queue.context().cached(|| Ok(Mutex::new(Sorter::new())))?;
-    sort(&mut lock(&sorter))
+    /// The last sorter, with the address of its queue.
+    struct Kept(Mutex<Option<(usize, Sorter)>>);
+
+    let user = call.queue.as_raw().addr();
+    let kept = call.queue.context().cached(|| Ok(Kept(Mutex::default())))?;
+    let last = lock(&kept.0).take();
+    let mut sorter = last.filter(|(owner, _)| *owner == user).unwrap_or_default().1;
+    let outcome = sort(&mut sorter);
+    *lock(&kept.0) = Some((user, sorter));
+    outcome
 }

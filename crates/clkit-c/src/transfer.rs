@@ -36,7 +36,7 @@ operations! {
 fn part(call: &Call<'_>, raw: cl_mem, offset: usize, size: usize) -> Result<Buffer<u8>> {
     let buffer = call.buffer::<u8>("buffer", raw, size == 0)?;
     match offset.checked_add(size).filter(|&end| end <= buffer.len()) {
-        Some(end) => buffer.slice(offset..end),
+        Some(end) => call.command.prepare_transfer(size).and_then(|()| buffer.slice(offset..end)),
         None => {
             let message = format!(
                 "{size} bytes at byte {offset} do not fit in `buffer`, which has {}",

@@ -3,6 +3,7 @@
 //! A driver that is missing fails the test; `scripts/test` installs them all.
 
 mod built;
+mod c_library;
 mod hangs;
 mod memory;
 mod process;
@@ -11,6 +12,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use built::{Proxy, Vendors};
+pub use c_library::CLibrary;
 use clkit::{Context, Device, Driver, Selector};
 pub use hangs::Hangs;
 pub use memory::resident_mib;

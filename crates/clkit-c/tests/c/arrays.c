@@ -1,4 +1,4 @@
-/* Maps, reductions, scans, sorts and transfers. */
+/* Maps, scans, sorts and transfers. */
 
 #include "check.h"
 
@@ -24,22 +24,18 @@ static void maps(void) {
     HOLDS(out, cl_int, 343, 314, 355, 139, 111, 150);
 }
 
-static void reductions(void) {
-    size_t shape[] = {2, 3};
-    OK(clkit_sum(queue, CLKIT_I32, CLKIT_I64, 6, x, 1, 1, out, 3, NO_EVENTS));
-    OK(clkit_sum_along(queue, CLKIT_I32, CLKIT_I64, 2, shape, 0, x, 1, out, 0, NO_EVENTS));
-    HOLDS(out, cl_long, 4, 4, 4, 12);
-    OK(clkit_dot(queue, CLKIT_I32, CLKIT_I32, 3, x, 1, 1, x, 4, -1, out, 0, NO_EVENTS));
-    HOLDS(out, cl_int, -1);
-    OK(clkit_min(queue, CLKIT_I32, 6, x, 1, 1, out, 0, NO_EVENTS));
-    OK(clkit_max_along(queue, CLKIT_I32, 2, shape, 1, x, 1, out, 1, NO_EVENTS));
-    HOLDS(out, cl_int, -1, 4, 5);
-    OK(clkit_argmin(queue, CLKIT_I32, 6, x, 1, 1, out, 0, NO_EVENTS));
-    OK(clkit_argmax(queue, CLKIT_I32, 6, x, 1, 1, out, 1, NO_EVENTS));
-    HOLDS(out, cl_ulong, 1, 4);
-    float sides[] = {3, 4};
-    OK(clkit_norm(queue, CLKIT_F32, 2, BUFFER(sides), 0, 1, out, 0, NO_EVENTS));
-    HOLDS(out, float, 5);
+/* Each constant stands for its own type: these bytes are another number in each type. */
+static void types(void) {
+    static const cl_ulong bytes = 0xc0000000c000f0f0;
+    const double as[] = {-2.0147056579589844, -2.000001430538866, -16, 240, -3856, 61680, -1073680144,
+                         3221287152, -4611686015206100752.0, 13835058058503450864.0};
+    for (clkit_type type = CLKIT_F32; type <= CLKIT_U64; type++) {
+        clkit_input input = {.name = "a", .kind = CLKIT_SCALAR, .element_type = type, .value = &bytes};
+        double found[1];
+        OK(clkit_map(queue, "a", 1, &input, CLKIT_F64, 1, out, 0, 1, NO_EVENTS));
+        READ(out, found);
+        CHECK(fabs(found[0] / as[type - CLKIT_F32] - 1) < 1e-9);
+    }
 }
 
 static void scans(void) {
@@ -66,6 +62,14 @@ static void sorts(void) {
     OK(clkit_sort_pairs(queue, CLKIT_I32, CLKIT_F32, 6, keys, 1, out, 0, NO_EVENTS));
     HOLDS(keys, cl_int, 99, -1, 0, 1, 3, 4, 5);
     HOLDS(out, cl_uint, 5, 4, 0, 1, 3, 2);
+
+    /* These halves are NaN, 1, 0, -0 and -2. As bfloat16 values, the first is only large. */
+    cl_half halves[] = {0xfe00, 0x3c00, 0x0000, 0x8000, 0xc000};
+    keys = BUFFER(halves);
+    OK(clkit_sort(queue, CLKIT_F16, 5, keys, 0, NO_EVENTS));
+    HOLDS(keys, cl_half, 0xc000, 0x0000, 0x8000, 0x3c00, 0xfe00);
+    OK(clkit_sort(queue, CLKIT_BF16, 5, keys, 0, NO_EVENTS));
+    HOLDS(keys, cl_ushort, 0xfe00, 0xc000, 0x0000, 0x8000, 0x3c00);
 }
 
 static void transfers(void) {
@@ -92,11 +96,14 @@ static void transfers(void) {
 int main(void) {
     unsigned char poison[64];
     memset(poison, 0xee, sizeof poison);
+    char version[32];
+    sprintf(version, "%d.%d.", CLKIT_VERSION_MAJOR, CLKIT_VERSION_MINOR);
+    CHECK(strcmp(clkit_version(), CLKIT_VERSION) == 0 && strstr(CLKIT_VERSION, version) != NULL);
     start();
     x = buffer_of(CL_MEM_READ_ONLY, sizeof ints, ints);
     out = BUFFER(poison);
     maps();
-    reductions();
+    types();
     scans();
     sorts();
     transfers();

@@ -32,6 +32,7 @@ static cl_command_queue queue;
 static inline void check(int holds, const char *text, const char *file, int line) {
     if (!holds) {
         fprintf(stderr, "%s:%d: %s\nthe last error: %s\n", file, line, text, clkit_last_error());
+        fflush(stderr);
         _Exit(1);
     }
 }

@@ -44,10 +44,24 @@ static void sort_after_a_write(cl_command_queue_properties properties) {
     for (int i = 0; i < LEN; i++) CHECK(found[i] == i + 1);
 }
 
+/* A sort that waits for the host does not hold back the sorts of another queue. */
+static void sort_beside_a_held_sort(void) {
+    cl_command_queue other = new_queue(0);
+    cl_event gate = clCreateUserEvent(context, NULL);
+    cl_mem held = BUFFER(values), keys = BUFFER(values);
+    OK(clkit_sort(other, CLKIT_I32, LEN, held, 0, 1, &gate, NULL));
+    OK(clkit_sort(queue, CLKIT_I32, LEN, keys, 0, NO_EVENTS));
+    HOLDS(keys, cl_int, 1, 2, 3);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clFinish(other));
+    HOLDS(held, cl_int, 1, 2, 3);
+}
+
 int main(void) {
     for (int i = 0; i < LEN; i++) values[i] = LEN - i;
     start();
     sort_after_a_write(0);
     sort_after_a_write(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    sort_beside_a_held_sort();
     return 0;
 }

@@ -2,6 +2,8 @@
 
 #include "check.h"
 
+#include <stdint.h>
+
 #define FAILS(status, words, call)                        \
     do {                                                  \
         CHECK((call) == status);                          \
@@ -13,6 +15,10 @@ static cl_mem x, y;
 
 static cl_int gemm(clkit_layout layout, clkit_transpose tb, size_t m, cl_mem a, size_t lda, cl_mem c) {
     return clkit_sgemm(queue, layout, CLKIT_NO_TRANS, tb, m, 2, 2, 1, a, 0, lda, x, 0, 2, 0, c, 0, 2, NO_EVENTS);
+}
+
+static cl_int batched(size_t c_stride, size_t count) {
+    return clkit_sgemm_batched(queue, 101, 111, 111, 1, 1, 1, 1, x, 0, 1, 0, x, 0, 1, 0, 0, y, 0, 1, c_stride, count, NO_EVENTS);
 }
 
 static cl_int gemv(size_t x_offset, ptrdiff_t incx) {
@@ -31,6 +37,8 @@ static void matrices(void) {
     INVALID("but its buffer has 4", gemm(101, 111, (size_t)-1, x, (size_t)-1, y));
     INVALID("`c` shares elements with `b`", gemm(101, 111, 2, y, 2, x));
     INVALID("`c` shares elements with `a`", gemm(101, 111, 2, y, 2, sub_buffer(y, 0, 16)));
+    INVALID("in clkit_sgemm_batched:", batched(0, 2));
+    INVALID("in clkit_sgemm_batched:", batched(1, (size_t)-1));
     INVALID("`incx` is 0", gemv(0, 0));
     INVALID("reaches index 4", gemv(1, -3));
     INVALID("reaches index", gemv((size_t)-1, PTRDIFF_MIN));
@@ -66,8 +74,13 @@ static void arrays(void) {
     INVALID("these: CLKIT_F32, CLKIT_F64", clkit_sum(queue, CLKIT_F32, CLKIT_I32, 4, x, 0, 1, y, 0, NO_EVENTS));
     INVALID("`x_type` is CLKIT_I32", clkit_norm(queue, CLKIT_I32, 4, x, 0, 1, y, 0, NO_EVENTS));
     INVALID("in clkit_min:", clkit_min(queue, CLKIT_F32, 0, x, 0, 1, y, 0, NO_EVENTS));
-    INVALID("`axis` is 2, but `ndim` is 2", clkit_max_along(queue, CLKIT_F32, 2, shape, 2, x, 0, y, 0, NO_EVENTS));
+    INVALID("`axis` is 2, but the number of axes is 2", clkit_max_along(queue, CLKIT_F32, 2, shape, 2, x, 0, y, 0, NO_EVENTS));
     INVALID("reaches index", clkit_max_along(queue, CLKIT_F32, 2, shape, 1, x, 0, y, 0, NO_EVENTS));
+    INVALID("`axis` is 2", clkit_max_along_matrix(queue, CLKIT_F32, 101, 2, 2, 2, x, 0, 2, y, 0, NO_EVENTS));
+    INVALID("needs 5 elements", clkit_max_along_matrix(queue, CLKIT_F32, 101, 2, 2, 0, x, 0, 3, y, 0, NO_EVENTS));
+    INVALID("fewer than 2^32 bins", clkit_histogram(queue, CLKIT_F32, 4, x, 0, 1, (size_t)-1, 0, 1, y, 0, NO_EVENTS));
+    INVALID("in clkit_histogram:", clkit_histogram(queue, CLKIT_F32, 4, x, 0, 1, 2, NAN, 1, y, 0, NO_EVENTS));
+    INVALID("in clkit_inclusive_scan:", clkit_inclusive_scan(queue, CLKIT_F32, CLKIT_F32, 4, x, 0, 1, y, 0, 0, NO_EVENTS));
     INVALID("`shape` is NULL", clkit_max_along(queue, CLKIT_F32, 2, NULL, 0, x, 0, y, 0, NO_EVENTS));
     INVALID("`edges` is NULL", clkit_histogram_with_edges(queue, CLKIT_F32, 4, x, 0, 1, 2, NULL, y, 0, NO_EVENTS));
 
@@ -76,6 +89,9 @@ static void arrays(void) {
     INVALID("`expression` is not UTF-8", map("\xff", input));
     INVALID("`^` needs integers", map("x ^ 2", input));
     INVALID("`inputs` cannot have", clkit_map(queue, "x", (size_t)-1, &input, CLKIT_F32, 4, y, 0, 1, NO_EVENTS));
+    static char brackets[100000];
+    memset(brackets, '(', sizeof brackets - 1);
+    INVALID("in clkit_map:", map(brackets, input));
     input.kind = CLKIT_ROW;
     INVALID("the `kind` of `x` is 4", map("x", input));
     input.kind = CLKIT_SCALAR;

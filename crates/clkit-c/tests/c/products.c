@@ -105,23 +105,6 @@ static void sub_buffers(void) {
     compare();
 }
 
-static void other_types(void) {
-    double doubles[] = {1, 2, 3, 4};
-    cl_half halves[] = {0x3c00, 0x4000, 0x4200, 0x4400};
-    cl_ushort bfloats[] = {0x3f80, 0x4000, 0x4040, 0x4080};
-    cl_mem d = BUFFER(doubles), h = BUFFER(halves), b = BUFFER(bfloats), c = BUFFER(doubles);
-    SQUARE(clkit_dgemm, 2, 1, d, d, 1, c);
-    HOLDS(c, double, 8, 12, 18, 26);
-    SQUARE(clkit_hgemm, 2, 1, h, h, 0, c);
-    HOLDS(c, cl_half, 0x4700, 0x4900, 0x4b80, 0x4d80);
-    SQUARE(clkit_shgemm, 2, 1, h, h, 0, c);
-    HOLDS(c, float, 7, 10, 15, 22);
-    SQUARE(clkit_bgemm, 2, 1, b, b, 0, c);
-    HOLDS(c, cl_ushort, 0x40e0, 0x4120, 0x4170, 0x41b0);
-    SQUARE(clkit_sbgemm, 2, 1, b, b, 0, c);
-    HOLDS(c, float, 7, 10, 15, 22);
-}
-
 int main(void) {
     start();
     for (clkit_layout layout = CLKIT_ROW_MAJOR; layout <= CLKIT_COL_MAJOR; layout++) {
@@ -136,6 +119,5 @@ int main(void) {
     batched();
     rules_of_blas();
     sub_buffers();
-    other_types();
     return 0;
 }

@@ -3,13 +3,17 @@
 
 #include "check.h"
 
+// MinGW may have no std::thread.
+#include <pthread.h>
+
 #include <algorithm>
 #include <chrono>
 #include <string>
 #include <thread>
 #include <vector>
 
-static void work(int thread) {
+static void *work(void *number) {
+    const int thread = *static_cast<int *>(number);
     for (int round = 0; round < 12; round++) {
         cl_command_queue used = round % 2 ? queue : new_queue(0);
         std::vector<cl_int> keys(1000 * thread + round), found(keys.size());
@@ -27,6 +31,7 @@ static void work(int thread) {
         OK(clkit_release_buffer(used, buffer));
         if (used != queue) OK(clReleaseCommandQueue(used));
     }
+    return nullptr;
 }
 
 // The driver drops its own references on other threads, so this waits for them.
@@ -42,16 +47,21 @@ static bool has_one_reference() {
 int main() {
     start();
     // The first sort compiles the kernels, which each thread would otherwise do at once.
-    work(1);
-    std::vector<std::thread> threads;
-    for (int thread = 2; thread <= 5; thread++) threads.emplace_back(work, thread);
-    for (std::thread &thread : threads) thread.join();
+    int numbers[] = {1, 2, 3, 4, 5};
+    work(&numbers[0]);
+    pthread_t threads[4];
+    for (int i = 0; i < 4; i++) CHECK(pthread_create(&threads[i], nullptr, work, &numbers[i + 1]) == 0);
+    for (pthread_t thread : threads) CHECK(pthread_join(thread, nullptr) == 0);
     CHECK(strstr(clkit_last_error(), "is -1") != NULL);
 
     OK(clkit_release_context(context));
     // The context can be used again after a release.
     OK(clkit_sort(queue, CLKIT_I32, 0, NULL, 0, NO_EVENTS));
     OK(clkit_release_context(context));
+    // These two calls keep nothing, so they may come after the release.
+    cl_mem late;
+    OK(clkit_create_buffer(queue, 4, &late));
+    OK(clkit_release_buffer(queue, late));
     OK(clReleaseCommandQueue(queue));
     CHECK(has_one_reference());
 }

@@ -11,7 +11,9 @@ use smallvec::SmallVec;
 use crate::ffi::{Handle, call};
 use crate::memory::allocation::{Memory, Plan};
 use crate::memory::history::{Role, Use};
+use crate::queue::event::UserEvent;
 use crate::queue::ordering::EventArgs;
+use crate::queue::transfer::is_large;
 use crate::raw::retain_raw;
 use crate::{Access, Buffer, Code, Error, Event, Queue, Result};
 
@@ -81,6 +83,18 @@ impl<'a> RawCommand<'a> {
                 false => Buffer::of_part(memory, self.retain(raw)?),
             })
         }
+    }
+
+    /// Call this before a transfer. A staged one runs on another queue, so it would pass the
+    /// barriers that the caller has put on an out-of-order queue. This waits for them.
+    pub fn prepare_transfer(&self, bytes: usize) -> Result<()> {
+        if !self.queue.core.out_of_order || !is_large(bytes) {
+            return Ok(());
+        }
+        let user_event = UserEvent::new(&self.queue.core.context)?;
+        let complete = user_event.event().clone();
+        user_event.complete()?;
+        marker_after(self.queue, &[complete.as_raw()])?.wait()
     }
 
     /// A `cl_event` that completes after the wait list and the commands. The caller must release it.
