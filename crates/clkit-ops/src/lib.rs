@@ -14,6 +14,7 @@
 mod add;
 mod batch;
 mod compact;
+mod epilogue;
 mod factor;
 mod gemm;
 mod gemv;
@@ -34,8 +35,9 @@ mod vector;
 pub use add::add;
 pub use batch::Batch;
 pub use compact::{compact, compact_and_count};
+pub use epilogue::Activation;
 pub use factor::{Factor, MultipliesInto};
-pub use gemm::{Gemm, GemmPath, GemmReport, Precision, Tuning, gemm, gemm_batched};
+pub use gemm::{FusedGemm, Gemm, GemmPath, GemmReport, Precision, Tuning, gemm, gemm_batched};
 pub use gemv::gemv;
 pub use half;
 pub use histogram::{Bins, histogram};

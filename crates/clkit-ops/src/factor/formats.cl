@@ -40,8 +40,3 @@ INLINE ushort to_bf16(float x) {
 #define from_factor JOIN(from_, FACTOR_FORMAT)
 #define from_output JOIN(from_, OUTPUT_FORMAT)
 #define to_output JOIN(to_, OUTPUT_FORMAT)
-
-// Sets one element of C. With beta = 0 it is not read, and may hold anything.
-INLINE void update(global OUTPUT *c, SUM alpha, SUM sum, SUM beta) {
-    *c = to_output(beta == 0 ? alpha * sum : alpha * sum + beta * from_output(*c));
-}

@@ -5,12 +5,14 @@
 // B_ALONG_K say whether their adjacent elements lie along k. C is row-major. If IS_BATCH is set,
 // dimension 2 counts products.
 
+#include <epilogue.cl>
+
 #define PRODUCT_PARAMETERS                                                                         \
     ulong m, ulong n, ulong k, ulong slice_depth, SUM alpha, SUM beta,                             \
     global const FACTOR *restrict a, ulong a_offset, ulong a_stride,                               \
     global const FACTOR *restrict b, ulong b_offset, ulong b_stride,                               \
     global OUTPUT *restrict c, ulong c_offset, ulong c_stride,                                     \
-    ulong a_step, ulong b_step, ulong c_step
+    ulong a_step, ulong b_step, ulong c_step BIAS_PARAMETERS
 
 // The index of the first element of this work-group's A, B or C.
 #define START_OF(matrix) (matrix##_offset + (IS_BATCH ? get_group_id(2) * matrix##_step : 0))
@@ -43,19 +45,3 @@ INLINE Share own_share(ulong m, ulong n, ulong k, ulong slice_depth) {
 INLINE ulong index_of(bool along_k, ulong stride, ulong across, ulong k) {
     return along_k ? across * stride + k : k * stride + across;
 }
-
-// Sets WIDTH adjacent elements of C in one access, which must be aligned.
-#define UPDATE_VECTOR(WIDTH, c, alpha, sums, beta)                                                 \
-    do {                                                                                           \
-        global JOIN(OUTPUT, WIDTH) *target = (global JOIN(OUTPUT, WIDTH) *)(c);                    \
-        union { JOIN(OUTPUT, WIDTH) all; OUTPUT each[WIDTH]; } stored;                             \
-        SUM scaled[WIDTH];                                                                         \
-        UNROLLED for (int e = 0; e < WIDTH; e++) scaled[e] = (alpha) * (sums)[e];                  \
-        if ((beta) != 0) {                                                                         \
-            stored.all = *target;                                                                  \
-            UNROLLED for (int e = 0; e < WIDTH; e++)                                               \
-                scaled[e] += (beta) * from_output(stored.each[e]);                                 \
-        }                                                                                          \
-        UNROLLED for (int e = 0; e < WIDTH; e++) stored.each[e] = to_output(scaled[e]);            \
-        *target = stored.all;                                                                      \
-    } while (0)

@@ -4,6 +4,7 @@ use clkit::{ArgList, Kernel, Queue, Result, Untyped};
 
 use super::direct;
 use super::product::{Product, SCRATCH_NAME, Shape};
+use crate::epilogue::{Epilogue, Fusion};
 use crate::factor::{Factor, Formats};
 use crate::matrix::Matrix;
 use crate::runtime::element::Element;
@@ -121,10 +122,13 @@ impl Grid {
         self.slice_depth.min(shape.k)
     }
 
-    /// The element types that the kernel must read and write.
-    pub(super) fn formats<T: Factor, C: Element>(&self, _: &Product<'_, T, C>) -> Formats {
-        let output = if self.slices > 1 { T::Sum::FORMAT } else { C::FORMAT };
-        Formats { factor: T::FORMAT, output }
+    /// The element types that the kernel must read and write, and what it fuses. Partial sums get
+    /// no bias and no activation.
+    pub(super) fn formats<T: Factor, C: Element>(&self, product: &Product<'_, T, C>) -> Formats {
+        match self.slices {
+            1 => product.formats(),
+            _ => Formats { factor: T::FORMAT, output: T::Sum::FORMAT, fusion: Fusion::NONE },
+        }
     }
 
     /// Whether the kernel can write `width` elements at once, without going past the end of a row.
@@ -163,8 +167,8 @@ impl Plan {
         with_scratch(queue, SCRATCH_NAME, self.grid.slices * m * n, |scratch| {
             let [alpha, beta] = [1.0, 0.0].map(T::Sum::nearest_to);
             let c = Matrix::row_major(&mut *scratch, m, n);
-            let partial =
-                Product { alpha, beta, a: product.a, b: product.b, c, count: 1, steps: [0; 3] };
+            let (a, b, epilogue) = (product.a, product.b, Epilogue::NONE);
+            let partial = Product { alpha, beta, a, b, c, epilogue, count: 1, steps: [0; 3] };
             // SAFETY: the caller's promise, and the scratch has room for every slice.
             unsafe { self.launch_slices(queue, partial) }?;
             direct::add_slices(queue, product, scratch, self.grid.slices)
@@ -180,7 +184,7 @@ impl Plan {
         product: Product<'_, T, C>,
     ) -> Result<()> {
         let Shape { m, n, k } = product.shape();
-        let Product { alpha, beta, a, b, c, count, steps } = product;
+        let Product { alpha, beta, a, b, c, epilogue, count, steps } = product;
         let mut arguments = ArgList::new();
         for size in [m, n, k, self.grid.slice_depth] {
             arguments.push(size as u64);
@@ -194,6 +198,7 @@ impl Plan {
         for step in steps {
             arguments.push(step as u64);
         }
+        epilogue.push_bias(&mut arguments);
         let size = [self.grid.tiles * self.items, self.grid.slices, count];
         let launch = queue.launch_builder(&self.kernel, size);
         // SAFETY: a product's matrices lie inside their buffers, the caller guarantees that the

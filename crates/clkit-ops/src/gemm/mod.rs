@@ -7,6 +7,7 @@
 
 mod batching;
 mod direct;
+mod fused;
 mod grid;
 mod matrix_units;
 mod panels;
@@ -19,13 +20,15 @@ mod tiles;
 mod tuning;
 
 use clkit::{Buffer, Error, Queue, Result};
+pub use fused::FusedGemm;
 use matrix_units::Unit;
-use product::{CALL, Product, Shape, usage_error};
+use product::{BATCHED_CALL, CALL, Product, Shape, usage_error};
 pub use report::{GemmPath, GemmReport};
 use tuning::Method;
 pub use tuning::Tuning;
 
 use crate::batch::Batch;
+use crate::epilogue::{Epilogue, Fusion};
 use crate::factor::{Factor, MultipliesInto};
 use crate::matrix::Matrix;
 use crate::runtime::element::{Element, Format};
@@ -35,7 +38,8 @@ use crate::runtime::operands::Call;
 /// Sets `c` to `alpha`·`a`·`b` + `beta`·`c`, and reports which kernels do the work.
 ///
 /// Each [`Matrix`] has a layout of its own, and may be transposed. With `beta` = 0, `c` is not
-/// read; with `alpha` = 0, `a` and `b` are not. [`Gemm`] has options.
+/// read; with `alpha` = 0, `a` and `b` are not. [`Gemm`] has options, and [`FusedGemm`] adds a
+/// bias and an activation.
 ///
 /// ```
 /// # let context = clkit::Context::new(&clkit::Device::best()?)?;
@@ -187,8 +191,8 @@ impl Gemm {
         beta: T::Sum,
         c: Batch<&mut Buffer<C>>,
     ) -> Result<GemmReport> {
-        let call = Call::new("clkit_ops::gemm_batched", queue);
-        self.run_product(queue, Product::batched(call, alpha, a, b, beta, c)?)
+        let call = Call::new(BATCHED_CALL, queue);
+        self.run_product(queue, Product::batched(call, alpha, a, b, beta, c, Epilogue::NONE)?)
     }
 
     fn run_product<T: Factor, C: Element>(
@@ -218,7 +222,8 @@ impl Gemm {
         let Shape { m, n, k } = product.shape();
         let is_sum_empty = k == 0 || product.alpha.widened() == 0.0;
         let mut report = GemmReport { path: GemmPath::Portable, fell_back_because: None };
-        if product.count == 0 || m == 0 || n == 0 || is_sum_empty && product.beta.widened() == 1.0 {
+        let keeps_c = product.beta.widened() == 1.0 && product.epilogue.fusion() == Fusion::NONE;
+        if product.count == 0 || m == 0 || n == 0 || is_sum_empty && keeps_c {
             return Ok(report);
         }
         if is_sum_empty {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use clkit::{ArgList, Buffer, Code, Error, ErrorKind, Queue, Result, Untyped};
 
 use crate::batch::Batch;
+use crate::epilogue::Epilogue;
 use crate::factor::{Factor, Formats};
 use crate::gemv::VectorProduct;
 use crate::matrix::Matrix;
@@ -13,11 +14,12 @@ use crate::runtime::operands::Call;
 use crate::vector::Vector;
 
 pub(super) const CALL: &str = "clkit_ops::gemm";
+pub(super) const BATCHED_CALL: &str = "clkit_ops::gemm_batched";
 pub(super) const SCRATCH_NAME: &str = "gemm's scratch";
 
-/// C = alpha·A·B + beta·C, for each of a batch of matrices. Every matrix lies inside its buffer, and
-/// each buffer allows the access that the kernels need. Each C is row-major, and shares no element
-/// with any other matrix.
+/// C = activation(alpha·A·B + beta·C + bias), for each of a batch of matrices. Every operand lies
+/// inside its buffer, and each buffer allows the access that the kernels need. Each C is row-major,
+/// and shares no element with any other operand.
 pub(super) struct Product<'a, T: Factor, C> {
     pub alpha: T::Sum,
     pub beta: T::Sum,
@@ -26,6 +28,7 @@ pub(super) struct Product<'a, T: Factor, C> {
     /// The transpose of B, so n x k, which lets the kernels treat it as they do A.
     pub b: Matrix<&'a Buffer<T>>,
     pub c: Matrix<&'a mut Buffer<C>>,
+    pub epilogue: Epilogue<'a, C>,
     /// The number of products. The matrices above are those of the first.
     pub count: usize,
     /// The elements from one A to the next, and likewise for B and C. They are 0 for one product.
@@ -41,9 +44,7 @@ pub(super) struct Shape {
 }
 
 impl<'a, T: Factor, C: Element> Product<'a, T, C> {
-    pub(super) const FORMATS: Formats = Formats { factor: T::FORMAT, output: C::FORMAT };
-
-    /// One product.
+    /// One product, with no bias and no activation.
     pub(super) fn new(
         queue: &Queue,
         alpha: T::Sum,
@@ -53,7 +54,7 @@ impl<'a, T: Factor, C: Element> Product<'a, T, C> {
         c: Matrix<&'a mut Buffer<C>>,
     ) -> Result<Self> {
         let (a, b, c) = (Batch::new(a, 1), Batch::new(b, 1), Batch::new(c, 1));
-        Self::batched(Call::new(CALL, queue), alpha, a, b, beta, c)
+        Self::batched(Call::new(CALL, queue), alpha, a, b, beta, c, Epilogue::NONE)
     }
 
     pub(super) fn batched(
@@ -63,6 +64,7 @@ impl<'a, T: Factor, C: Element> Product<'a, T, C> {
         b: Batch<&'a Buffer<T>>,
         beta: T::Sum,
         c: Batch<&'a mut Buffer<C>>,
+        epilogue: Epilogue<'a, C>,
     ) -> Result<Self> {
         let count = c.count;
         if a.count != count || b.count != count {
@@ -73,16 +75,23 @@ impl<'a, T: Factor, C: Element> Product<'a, T, C> {
         }
         require_agreement(call, a.first.within(()), b.first.within(()), c.first.within(()))?;
         let inputs = [a.as_input(call, "a")?, b.as_input(call, "b")?];
-        call.require_apart(&c.as_output(call, "c", beta.widened())?, &inputs)?;
+        let output = c.as_output(call, "c", beta.widened())?;
+        call.require_apart(&output, &inputs)?;
+        epilogue.check(call, &output, [c.first.rows, c.first.columns])?;
 
         let mut steps = if count > 1 { [a.stride, b.stride, c.stride] } else { [0; 3] };
         let (a, b, c) = (a.first, b.first.transposed(), c.first);
         if c.is_row_major {
-            return Ok(Self { alpha, beta, a, b, c, count, steps });
+            return Ok(Self { alpha, beta, a, b, c, epilogue, count, steps });
         }
         // The transpose of A·B is the product of the transposes, swapped.
         steps.swap(0, 1);
-        Ok(Self { alpha, beta, a: b, b: a, c: c.transposed(), count, steps })
+        let (c, epilogue) = (c.transposed(), epilogue.transposed());
+        Ok(Self { alpha, beta, a: b, b: a, c, epilogue, count, steps })
+    }
+
+    pub(super) fn formats(&self) -> Formats {
+        Formats { factor: T::FORMAT, output: C::FORMAT, fusion: self.epilogue.fusion() }
     }
 
     /// Some of the products of the batch. A and B must have elements, or else steps of 0.
@@ -92,7 +101,8 @@ impl<'a, T: Factor, C: Element> Product<'a, T, C> {
         let (a, b) = (self.a.offset(self.a.offset + a_skip), self.b.offset(self.b.offset + b_skip));
         let c = self.c.within(()).offset(self.c.offset + c_skip).within(&mut *self.c.buffer);
         let steps = if products.len() > 1 { self.steps } else { [0; 3] };
-        Product { alpha: self.alpha, beta: self.beta, a, b, c, count: products.len(), steps }
+        let Self { alpha, beta, epilogue, .. } = *self;
+        Product { alpha, beta, a, b, c, epilogue, count: products.len(), steps }
     }
 
     /// Whether every line of every A starts at a multiple of `width` elements, and likewise for B
@@ -105,19 +115,19 @@ impl<'a, T: Factor, C: Element> Product<'a, T, C> {
     /// The same product for `gemv`, if there is only one, and C is one row or one column.
     pub(super) fn as_vector_product(&self) -> Option<VectorProduct<'_, T, C>> {
         let (Shape { m, n, k }, Self { alpha, beta, a, b, c, .. }) = (self.shape(), self);
-        let (matrix, row, y_stride) = match (self.count, m, n) {
-            (1, _, 1) => (*a, b, c.leading_dimension),
-            (1, 1, _) => (*b, a, 1),
+        let (matrix, row, y_stride, epilogue) = match (self.count, m, n) {
+            (1, _, 1) => (*a, b, c.leading_dimension, self.epilogue),
+            (1, 1, _) => (*b, a, 1, self.epilogue.transposed()),
             _ => return None,
         };
         let x = Vector::new(row.buffer, k).offset(row.offset).stride(row.strides().1 as isize);
         let y = Vector::new(&*c.buffer, m * n).offset(c.offset).stride(y_stride as isize);
-        Some(VectorProduct { alpha: *alpha, beta: *beta, a: matrix, x, y })
+        Some(VectorProduct { alpha: *alpha, beta: *beta, a: matrix, x, y, epilogue })
     }
 
-    /// Adds the arguments for A, B and C, for a kernel that takes any layout at run time.
+    /// Adds the arguments for A, B, C and the bias, for a kernel that takes any layout at run time.
     pub(super) fn push_strided_matrices(self, arguments: &mut ArgList<'a>) {
-        let Self { a, b, c, steps, .. } = self;
+        let Self { a, b, c, epilogue, steps, .. } = self;
         for (input, step) in [a, b].into_iter().zip(steps) {
             let (stride, k_stride) = input.strides();
             arguments.push(Untyped(input.buffer)).push(input.offset as u64).push(step as u64);
@@ -125,6 +135,7 @@ impl<'a, T: Factor, C: Element> Product<'a, T, C> {
         }
         arguments.push(Untyped(c.buffer)).push(c.offset as u64).push(steps[2] as u64);
         arguments.push(c.leading_dimension as u64);
+        epilogue.push_bias(arguments);
     }
 
     pub(super) fn shape(&self) -> Shape {

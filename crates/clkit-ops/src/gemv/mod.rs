@@ -9,6 +9,7 @@ use clkit::{ArgList, Buffer, Kernel, Null, Queue, Result, Untyped};
 use division::{Division, Work};
 use kernels::{Kernels, Variant};
 
+use crate::epilogue::Epilogue;
 use crate::factor::{Factor, Formats, MultipliesInto};
 use crate::matrix::Matrix;
 use crate::runtime::element::Element;
@@ -56,7 +57,7 @@ pub fn gemv<'a, T: MultipliesInto<Y>, Y: Factor>(
         return Ok(());
     }
     // SAFETY: all of that was just checked.
-    unsafe { VectorProduct { alpha, beta, a, x, y }.launch(call) }
+    unsafe { VectorProduct { alpha, beta, a, x, y, epilogue: Epilogue::NONE }.launch(call) }
 }
 
 /// y = alpha·A·x + beta·y.
@@ -66,16 +67,19 @@ pub(crate) struct VectorProduct<'a, T: Factor, Y> {
     pub a: Matrix<&'a Buffer<T>>,
     pub x: Vector<'a, T>,
     pub y: Vector<'a, Y>,
+    /// The epilogue for y as a matrix of one column.
+    pub epilogue: Epilogue<'a, Y>,
 }
 
 impl<T: Factor, Y: Element> VectorProduct<'_, T, Y> {
     /// # Safety
     /// The shapes must agree, and A must have elements. Each operand must lie inside its buffer.
-    /// The elements of y must be distinct, and not be among those of A or x.
+    /// The elements of y must be distinct, and not be among those of A, x or the bias.
     pub(crate) unsafe fn launch(mut self, call: Call<'_>) -> Result<()> {
         self.simplify();
         let (queue, hardware) = (call.queue, Hardware::of_queue(call.queue)?);
-        let formats = Formats { factor: T::FORMAT, output: Y::FORMAT };
+        let formats =
+            Formats { factor: T::FORMAT, output: Y::FORMAT, fusion: self.epilogue.fusion() };
         let variant = Variant::new(formats, &hardware, self.aligned_width());
         let Kernels { multiply_rows, multiply_columns, add_slices } = variant.kernels(call)?;
         let (m, k, is_row_major) = (self.a.rows, self.a.columns, self.a.is_row_major);
@@ -144,6 +148,7 @@ impl<T: Factor, Y: Element> VectorProduct<'_, T, Y> {
         let (mut arguments, y) = (ArgList::new(), self.y);
         arguments.push(y.len as u64).push(height as u32).push(self.alpha).push(self.beta);
         arguments.push(Untyped(y.buffer)).push(y.offset as i64).push(y.stride as i64);
+        self.epilogue.push_bias(&mut arguments);
         arguments
     }
 

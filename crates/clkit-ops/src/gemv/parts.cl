@@ -5,9 +5,11 @@
 // `add_slices` finishes them. Element i of x is at x_first + i * x_step, and likewise for y.
 
 #include <formats.cl>
+#include <epilogue.cl>
 
 #define RESULT_PARAMETERS                                                                          \
-    ulong m, uint height, SUM alpha, SUM beta, global OUTPUT *y, long y_first, long y_step
+    ulong m, uint height, SUM alpha, SUM beta, global OUTPUT *y, long y_first, long y_step         \
+    BIAS_PARAMETERS
 
 #define PRODUCT_PARAMETERS                                                                         \
     RESULT_PARAMETERS, ulong k, ulong depth, global SUM *partial,                                  \
@@ -32,7 +34,8 @@ INLINE Part own_part(ulong m, uint height, ulong k, ulong depth) {
     return part;
 }
 
-#define SET_RESULT(row, sum) update(y + (y_first + (long)(row) * y_step), alpha, sum, beta)
+#define SET_RESULT(row, sum)                                                                       \
+    update(y + (y_first + (long)(row) * y_step), alpha, sum, beta, bias_at(WHOLE_BIAS, row, 0))
 
 #define STORE(part, row, sum)                                                                      \
     do {                                                                                           \

@@ -1,6 +1,7 @@
 // Kernels with one work-item for each element of C, which is row-major and has `count` of them.
 
 #include <formats.cl>
+#include <epilogue.cl>
 
 // A batch of products, straight from A and B. Element (i, l) of product p's A is at
 // p * a_step + i * a_stride + l * a_k_stride, and likewise for B.
@@ -9,7 +10,8 @@ kernel void multiply(ulong count, ulong m, ulong n, ulong k, SUM alpha, SUM beta
                      ulong a_k_stride,
                      global const FACTOR *b, ulong b_offset, ulong b_step, ulong b_stride,
                      ulong b_k_stride,
-                     global OUTPUT *c, ulong c_offset, ulong c_step, ulong c_stride) {
+                     global OUTPUT *c, ulong c_offset, ulong c_step, ulong c_stride
+                     BIAS_PARAMETERS) {
     ulong index = get_global_id(0), product = index / n / m;
     ulong row = index / n % m, column = index % n;
     if (index >= count) return;
@@ -26,15 +28,18 @@ kernel void multiply(ulong count, ulong m, ulong n, ulong k, SUM alpha, SUM beta
             part += from_factor(a[l * a_k_stride]) * from_factor(b[l * b_k_stride]);
         sum += part;
     }
-    update(c + c_offset + row * c_stride + column, alpha, sum, beta);
+    update(c + c_offset + row * c_stride + column, alpha, sum, beta,
+           bias_at(WHOLE_BIAS, row, column));
 }
 
 // Finishes a product from a stack of partial sums.
 kernel void add_slices(ulong count, ulong n, SUM alpha, SUM beta, global const SUM *partial,
-                       uint slices, global OUTPUT *c, ulong c_offset, ulong c_stride) {
+                       uint slices, global OUTPUT *c, ulong c_offset, ulong c_stride
+                       BIAS_PARAMETERS) {
     ulong index = get_global_id(0), row = index / n, column = index % n;
     if (index >= count) return;
     SUM sum = 0;
     for (uint slice = 0; slice < slices; slice++) sum += partial[slice * count + index];
-    update(c + c_offset + row * c_stride + column, alpha, sum, beta);
+    update(c + c_offset + row * c_stride + column, alpha, sum, beta,
+           bias_at(WHOLE_BIAS, row, column));
 }

@@ -29,7 +29,7 @@ pub(super) fn multiply<T: Factor, C: Element>(
     queue: &Queue,
     product: Product<'_, T, C>,
 ) -> Result<()> {
-    let Kernels { multiply, .. } = kernels(queue, Product::<T, C>::FORMATS)?;
+    let Kernels { multiply, .. } = kernels(queue, product.formats())?;
     let Shape { m, n, k } = product.shape();
     let Product { alpha, beta, count, .. } = product;
     // An empty sum stays 0 even if `alpha` is infinite.
@@ -53,15 +53,16 @@ pub(super) fn add_slices<T: Factor, C: Element>(
     partial: &Buffer<T::Sum>,
     slices: usize,
 ) -> Result<()> {
-    let Kernels { add_slices, .. } = kernels(queue, Product::<T, C>::FORMATS)?;
+    let Kernels { add_slices, .. } = kernels(queue, product.formats())?;
     let Shape { m, n, .. } = product.shape();
     assert!(partial.len() >= slices * m * n);
-    let Product { alpha, beta, c, .. } = product;
+    let Product { alpha, beta, c, epilogue, .. } = product;
     let mut arguments = ArgList::new();
     arguments.push((m * n) as u64).push(n as u64).push(alpha).push(beta);
     arguments.push(partial).push(slices as u32);
     arguments.push(Untyped(c.buffer)).push(c.offset as u64).push(c.leading_dimension as u64);
-    // SAFETY: C lies inside its buffer, and `partial` holds every slice.
+    epilogue.push_bias(&mut arguments);
+    // SAFETY: C and the bias lie inside their buffers, and `partial` holds every slice.
     unsafe { launch(queue, &add_slices, m * n, &arguments) }
 }
 

@@ -5,11 +5,15 @@ use clkit::{Kernel, Queue, Result};
 
 use super::unit::{Sizes, Unit, unit_error};
 use super::variant::Variant;
+use crate::batch::Batch;
+use crate::epilogue::{Activation, Epilogue, Fusion};
 use crate::factor::Factor;
 use crate::gemm::grid::{Grid, Plan};
-use crate::gemm::product::Product;
+use crate::gemm::product::{CALL, Product};
 use crate::matrix::Matrix;
 use crate::runtime::element::{Element, Format};
+use crate::runtime::operands::Call;
+use crate::vector::Vector;
 
 /// A's rows and B's columns repeat with these periods, so the host has few sums to compute. The
 /// periods are prime, so that they cannot hide swapped lanes or warps.
@@ -64,7 +68,14 @@ fn is_right<T: Factor, C: Element>(
     };
     let [alpha, beta] = [1.0, 0.0].map(T::Sum::nearest_to);
     let (a, b) = (view(0, &a, m), view(1, &b, n).transposed());
-    let product = Product::new(&queue, alpha, a, b, beta, Matrix::row_major(&mut c, m, n))?;
+    let Fusion { bias: per, activation } = variant.formats.fusion;
+    let biases: Vec<_> = (0..m.max(n)).map(|line| C::nearest_to(bias(line))).collect();
+    let biases = per.map(|_| context.buffer_from(&biases)).transpose()?;
+    let vector = per.zip(biases.as_ref()).map(|(per, it)| (per, Vector::new(it, per.choose(m, n))));
+    let (call, epilogue) = (Call::new(CALL, &queue), Epilogue { bias: vector, activation });
+    let (a, b, all) =
+        (Batch::new(a, 1), Batch::new(b, 1), Batch::new(Matrix::row_major(&mut c, m, n), 1));
+    let product = Product::batched(call, alpha, a, b, beta, all, epilogue)?;
     let grid = Grid::cut_into(1, product.shape(), unit.tile(), 1);
     let plan = Plan { grid, kernel: kernel.clone(), items };
     // SAFETY: the matrices have the variant's types and layouts, and are aligned.
@@ -82,11 +93,18 @@ fn is_right<T: Factor, C: Element>(
         // The unit rounds toward zero all along k.
         _ => 17,
     };
-    let tolerance = 0.5f64.powi(right_bits);
+    let tolerance = 0.5f64.powi(right_bits - i32::from(activation == Activation::Gelu));
     Ok(queue.read(&c)?.iter().enumerate().all(|(i, got)| {
-        let right = right[i / n % PERIODS[0]][i % n % PERIODS[1]];
+        let (row, column) = (i / n, i % n);
+        let added = per.map_or(0.0, |per| bias(per.choose(row, column)));
+        let right = activation.of(right[row % PERIODS[0]][column % PERIODS[1]] + added);
         (got.widened() - right).abs() <= tolerance * right
     }))
+}
+
+/// A bias that every type holds exactly, and that is about as large as the smallest products.
+fn bias(line: usize) -> f64 {
+    (line % 11) as f64 / 16.0
 }
 
 /// A test value whose three parts are all large and have the same sign. The sign depends only on

@@ -193,5 +193,6 @@ void multiply(PRODUCT_PARAMETERS) {
     sum_slabs(sums, room.stages, &from_a, &from_b, slabs, whole_slabs);
 #endif
 
-    store_tile(sums, room.floats, rows, columns, alpha, beta, c, c_stride);
+    store_tile(sums, room.floats, rows, columns, alpha, beta, c, c_stride,
+               bias_from(WHOLE_BIAS, share.row, share.column));
 }

@@ -42,7 +42,8 @@ kernel void multiply(ulong m, ulong n, ulong k, SUM alpha, SUM beta,
                      ulong a_k_stride,
                      global const FACTOR *b, ulong b_offset, ulong b_step, ulong b_stride,
                      ulong b_k_stride,
-                     global OUTPUT *c, ulong c_offset, ulong c_step, ulong c_stride) {
+                     global OUTPUT *c, ulong c_offset, ulong c_step, ulong c_stride
+                     BIAS_PARAMETERS) {
     ulong left = get_global_id(0) * PANEL_N, top = get_global_id(1) * (BLOCKS * PANEL_M);
     int columns = min(n - left, (ulong)PANEL_N), rows = min(m - top, (ulong)(BLOCKS * PANEL_M));
     a += a_offset + get_global_id(2) * a_step + top * a_stride;
@@ -60,5 +61,5 @@ kernel void multiply(ulong m, ulong n, ulong k, SUM alpha, SUM beta,
     }
     for (int row = 0; row < rows; row += PANEL_M)
         store_block(blocks + row / PANEL_M, min(rows - row, PANEL_M), columns, alpha, beta,
-                    c + row * c_stride, c_stride);
+                    c + row * c_stride, c_stride, bias_from(WHOLE_BIAS, top + row, left));
 }

@@ -19,7 +19,7 @@ pub(super) fn multiply<T: Factor, C: Element>(
     product: Product<'_, T, C>,
     blocking: Blocking,
 ) -> Result<()> {
-    let (context, formats) = (queue.context(), Product::<T, C>::FORMATS);
+    let (context, formats) = (queue.context(), product.formats());
     let kernel = cached(context, (formats, blocking.macros()), |&(formats, macros)| {
         let builder = panels_program(context, formats, macros)?;
         let builder = builder.define("BLOCKS", BLOCKS).define("DEPTH", DEPTH);

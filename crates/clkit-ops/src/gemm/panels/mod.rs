@@ -14,6 +14,7 @@ use portion::Portion;
 use super::direct;
 use super::product::{Product, SCRATCH_NAME, Shape};
 use super::program::program;
+use crate::epilogue::Epilogue;
 use crate::factor::{Factor, Formats};
 use crate::matrix::Matrix;
 use crate::runtime::element::Element;
@@ -50,11 +51,11 @@ pub(super) fn multiply<T: Factor, C: Element>(
         return direct::multiply(queue, product);
     };
 
-    let (context, formats) = (queue.context(), Product::<T, C>::FORMATS);
+    let (context, formats) = (queue.context(), product.formats());
     let kernels = cached(context, (formats, blocking.macros()), |&(formats, macros)| {
         Kernels::build(context, formats, macros)
     })?;
-    let Product { alpha, beta, a, b, c, .. } = product;
+    let Product { alpha, beta, a, b, c, epilogue, .. } = product;
     with_scratch(queue, SCRATCH_NAME, portion.len(), |scratch| {
         let cores = hardware.compute_units;
         let mut packer = Packer { queue, kernels, blocking, portion, cores, scratch };
@@ -68,7 +69,8 @@ pub(super) fn multiply<T: Factor, C: Element>(
                     }
                     packer.pack(Side::A, a.block(&rows, &steps))?;
                     let block = c.within(()).block(&rows, &columns).within(&mut *c.buffer);
-                    packer.multiply(&steps, k, [alpha, beta], block)?;
+                    let epilogue = epilogue.starting_at(rows.start, columns.start);
+                    packer.multiply(&steps, k, [alpha, beta], block, epilogue)?;
                 }
             }
         }
@@ -120,6 +122,7 @@ impl<S: Element> Packer<'_, S> {
         k: usize,
         [alpha, beta]: [S; 2],
         c: Matrix<&mut Buffer<C>>,
+        epilogue: Epilogue<'_, C>,
     ) -> Result<()> {
         let [height, width] = self.blocking.block_of(c.rows, c.columns, self.cores);
         let blocks = [c.rows.div_ceil(height), c.columns.div_ceil(width)];
@@ -132,6 +135,7 @@ impl<S: Element> Packer<'_, S> {
         arguments.push(i32::from(steps.start == 0)).push(i32::from(steps.end == k));
         arguments.push(alpha).push(beta);
         arguments.push(Untyped(c.buffer)).push(c.offset as u64).push(c.leading_dimension as u64);
+        epilogue.push_bias(&mut arguments);
         let launch = self.queue.launch_builder(&self.kernels.multiply, blocks).local([1, 1]);
         // SAFETY: the kernel reads only what was packed. Each work-item has its own block of `c`,
         // which lies inside its buffer, and of the carried sums, which have room if k is split into

@@ -46,7 +46,7 @@ INLINE void multiply_pair(global const SUM *a, global const VECTOR *b, int k, Bl
 // in several portions, it also carries the sums from each to the next.
 kernel void multiply(global SUM *scratch, ulong carried_offset, ulong a_offset, ulong m, ulong n,
                      ulong k, ulong height, ulong width, int is_first, int is_last, SUM alpha,
-                     SUM beta, global OUTPUT *c, ulong c_offset, ulong c_stride) {
+                     SUM beta, global OUTPUT *c, ulong c_offset, ulong c_stride BIAS_PARAMETERS) {
     ulong top = get_global_id(0) * height, bottom = min(m, top + height);
     ulong left = get_global_id(1) * width, right = min(n, left + width);
     ulong padded_m = (m + PANEL_M - 1) / PANEL_M * PANEL_M;
@@ -60,7 +60,8 @@ kernel void multiply(global SUM *scratch, ulong carried_offset, ulong a_offset, 
             if (!is_first) EACH_VECTOR block.vectors[i][j] += carried[i * VECTORS + j];
             if (is_last)
                 store_block(&block, min(m - row, (ulong)PANEL_M), min(n - column, (ulong)PANEL_N),
-                            alpha, beta, c + c_offset + row * c_stride + column, c_stride);
+                            alpha, beta, c + c_offset + row * c_stride + column, c_stride,
+                            bias_from(WHOLE_BIAS, row, column));
             else
                 EACH_VECTOR carried[i * VECTORS + j] = block.vectors[i][j];
         }

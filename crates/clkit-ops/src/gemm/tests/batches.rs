@@ -4,23 +4,34 @@ use clkit::{Context, Queue, Result};
 use clkit_testing::*;
 use half::bf16;
 
-use super::support::gemm_with_small_tiles;
+use super::support::{gemm_with_panels, gemm_with_small_tiles};
 use super::units;
+use crate::epilogue::{Epilogue, Per};
 use crate::factor::Factor;
 use crate::gemm::matrix_units::Unit;
 use crate::gemm::product::Product;
 use crate::runtime::element::Element;
 use crate::runtime::operands::Call;
 use crate::testing::{Layout, UNTOUCHED, is_oclgrind};
-use crate::{Batch, Gemm, GemmPath, Matrix, gemm, gemm_batched};
+use crate::{Activation, Batch, Gemm, GemmPath, Matrix, Vector, gemm, gemm_batched};
+
+fn check<T: Factor<Sum = f32>>(
+    queue: &Queue,
+    way: (&Gemm, &[Unit]),
+    sizes: [usize; 4],
+    number: usize,
+) -> Result<GemmPath> {
+    check_fused::<T>(queue, way, sizes, number, None)
+}
 
 /// Checks `count` products of small whole numbers, whose sums are exact. `number` chooses the
-/// layouts, the strides, alpha and beta.
-fn check<T: Factor<Sum = f32>>(
+/// layouts, the strides, alpha and beta. With a bias, the products also get ReLU.
+fn check_fused<T: Factor<Sum = f32>>(
     queue: &Queue,
     (gemm, units): (&Gemm, &[Unit]),
     [count, m, n, k]: [usize; 4],
     number: usize,
+    per: Option<Per>,
 ) -> Result<GemmPath> {
     let mut random = fastrand::Rng::with_seed(number as u64);
     let (alpha, beta) = [(1.0, 0.0), (-2.0, 0.5), (0.0, 2.0), (3.0, 1.0)][number % 4];
@@ -48,6 +59,9 @@ fn check<T: Factor<Sum = f32>>(
     let upload = |host: &[f64]| context.buffer_from(&converted::<T>(host));
     let (on_a, on_b) = (upload(&host_a)?, upload(&host_b)?);
     let mut on_c = context.buffer_from(&converted::<f32>(&host_c))?;
+    let bias: Vec<f64> = (0..m.max(n)).map(|_| random.i8(-9..10).into()).collect();
+    let on_bias = context.buffer_from(&converted::<f32>(&bias))?;
+    let activation = if per.is_some() { Activation::Relu } else { Activation::Identity };
     let product = Product::batched(
         Call::new("a test", queue),
         alpha as f32,
@@ -55,6 +69,10 @@ fn check<T: Factor<Sum = f32>>(
         Batch::new(b.within(&on_b), count).stride(b_step),
         beta as f32,
         Batch::new(c.within(&mut on_c), count).stride(c_step),
+        Epilogue {
+            bias: per.map(|per| (per, Vector::new(&on_bias, per.choose(m, n)))),
+            activation,
+        },
     )?;
     let report = gemm.run_on(units, queue, product)?;
     assert!(report.fell_back_because.is_none(), "{report:?}");
@@ -64,7 +82,9 @@ fn check<T: Factor<Sum = f32>>(
             |l| host_a[copy * a_step + a.index(i, l)] * host_b[copy * b_step + b.index(l, j)];
         let sum = if alpha == 0.0 { 0.0 } else { (0..k).map(term).sum() };
         let element = &mut host_c[copy * c_step + c.index(i, j)];
-        *element = alpha * sum + if beta == 0.0 { 0.0 } else { beta * *element };
+        let kept = if beta == 0.0 { 0.0 } else { beta * *element };
+        *element =
+            activation.of(alpha * sum + kept + per.map_or(0.0, |per| bias[per.choose(i, j)]));
     }
     assert!(queue.read(&on_c)? == converted::<f32>(&host_c), "{count} {m} {n} {k}, {number}");
     Ok(report.path)
@@ -107,12 +127,32 @@ fn batches_are_right_in_tiles_and_on_matrix_units() -> Result<()> {
 }
 
 #[test]
+fn fused_batches_are_right_on_each_path() -> Result<()> {
+    let queue = Context::new(&device_of(OCLGRIND))?.queue()?;
+    let (tiles, panels) = (gemm_with_small_tiles::<f32>(&queue)?, gemm_with_panels::<f32>(&queue)?);
+    // Number 6 has an alpha of 0.
+    for (number, per) in [(0, Per::Column), (5, Per::Column), (6, Per::Row)] {
+        check_fused::<f32>(&queue, (&tiles, &[]), [2, 20, 24, 9], number, Some(per))?;
+    }
+    for per in [Per::Row, Per::Column] {
+        check_fused::<f32>(&queue, (&panels, &[]), [2, 100, 19, 2], 1, Some(per))?;
+    }
+    let way = (&Gemm::new(), &[units::EMULATED][..]);
+    let path = check_fused::<bf16>(&queue, way, [2, 17, 8, 8], 0, Some(Per::Row))?;
+    assert_eq!(path, units::EMULATED.path);
+    Ok(())
+}
+
+#[test]
 fn batches_of_halves_are_right_on_each_device_s_own_units() {
     on_each_driver(|context| {
         let queue = context.queue()?;
         let units = crate::gemm::matrix_units::units_for::<bf16>(&queue)?;
         for unit in units.iter().filter(|unit| !unit.is_for_aligned) {
             let path = check::<bf16>(&queue, (&Gemm::new(), &[*unit]), [5, 136, 72, 40], 0)?;
+            assert_eq!(path, unit.path);
+            let way = (&Gemm::new(), &[*unit][..]);
+            let path = check_fused::<bf16>(&queue, way, [5, 136, 72, 40], 0, Some(Per::Column))?;
             assert_eq!(path, unit.path);
         }
         check::<bf16>(&queue, (&Gemm::new(), &units), [2, 8, 24, 16], 0).map(drop)

@@ -3,12 +3,15 @@
 use clkit::{Queue, Result};
 use fastrand::Rng;
 
+use super::fused::gelu_bound;
+use crate::epilogue::{Epilogue, Fusion};
 use crate::factor::Factor;
 use crate::gemm::matrix_units::Unit;
 use crate::gemm::product::{Product, Shape};
 use crate::runtime::element::{Element, Format};
+use crate::runtime::operands::Call;
 use crate::testing::{Layout, UNTOUCHED, epsilon};
-use crate::{Gemm, GemmPath, GemmReport, Matrix};
+use crate::{Activation, Batch, Gemm, GemmPath, GemmReport, Matrix, Vector};
 
 /// Gives element (row, column) of A, if the first argument is true, or of B.
 pub(super) type Data = fn(bool, usize, usize, &mut Rng) -> f64;
@@ -23,6 +26,7 @@ pub(super) struct Case {
     pub alpha: f64,
     pub beta: f64,
     pub data: Data,
+    pub fusion: Fusion,
 }
 
 pub(super) struct Outcome {
@@ -36,7 +40,14 @@ impl Case {
     /// C = A·B, all row-major and aligned.
     pub(super) fn plain(m: usize, n: usize, k: usize) -> Self {
         let layouts = [Layout { is_row_major: true, is_aligned: true }; 3];
-        Self { shape: Shape { m, n, k }, layouts, alpha: 1.0, beta: 0.0, data: UNIFORM }
+        Self {
+            shape: Shape { m, n, k },
+            layouts,
+            alpha: 1.0,
+            beta: 0.0,
+            data: UNIFORM,
+            fusion: Fusion::NONE,
+        }
     }
 
     /// The usual layout in model inference: A and B are both aligned, and both lie along k.
@@ -75,7 +86,7 @@ impl Case {
         gemm: &Gemm,
         units: &[Unit],
     ) -> Result<Outcome> {
-        let &Self { shape: Shape { m, n, k }, layouts, alpha, beta, data } = self;
+        let &Self { shape: Shape { m, n, k }, layouts, alpha, beta, data, fusion } = self;
         let mut random = Rng::with_seed((m * 1_000_003 + n * 1009 + k) as u64);
         let mut input = |is_a, layout: Layout, rows, columns| {
             let (matrix, len) = layout.matrix(rows, columns);
@@ -99,14 +110,26 @@ impl Case {
         let (on_a, on_b) = (context.buffer_from(&host_a)?, context.buffer_from(&host_b)?);
         let mut on_c = context.buffer_from(&before)?;
         let [scale, keep] = [alpha, beta].map(T::Sum::nearest_to);
-        let product = Product::new(
-            queue,
+        // The bias runs backwards, with gaps, if A is unaligned.
+        let (Fusion { bias: per, activation }, is_dense) = (fusion, layouts[0].is_aligned);
+        let len = per.map_or(0, |per| per.choose(m, n));
+        let place =
+            |line: usize| if is_dense { 1 + line } else { 2 * (len - line).saturating_sub(1) };
+        let mut bias = vec![C::nearest_to(f64::NAN); if is_dense { len + 1 } else { 2 * len + 1 }];
+        (0..len).for_each(|line| bias[place(line)] = C::nearest_to(4.0 * random.f64() - 2.0));
+        let on_bias = context.buffer_from(&bias)?;
+        let vector =
+            Vector::new(&on_bias, len).offset(place(0)).stride(if is_dense { 1 } else { -2 });
+        let product = Product::batched(
+            Call::new("a test", queue),
             scale,
-            a.within(&on_a),
-            b.within(&on_b),
+            Batch::new(a.within(&on_a), 1),
+            Batch::new(b.within(&on_b), 1),
             keep,
-            c.within(&mut on_c),
+            Batch::new(c.within(&mut on_c), 1),
+            Epilogue { bias: per.map(|per| (per, vector)), activation },
         )?;
+        let types = product.formats();
         let GemmReport { path, fell_back_because } = gemm.run_on(units, queue, product)?;
         assert!(!units.is_empty() || fell_back_because.is_none(), "{fell_back_because:?}");
         let mut after = queue.read(&on_c)?;
@@ -119,13 +142,20 @@ impl Case {
         for (row, column) in c.elements() {
             let index = c.index(row, column);
             let kept = if beta == 0.0 { 0.0 } else { beta * before[index].widened() };
-            let (mut right, mut size) = (kept, kept.abs());
+            let added = per.map_or(0.0, |per| bias[place(per.choose(row, column))].widened());
+            let (mut right, mut size) = (kept + added, kept.abs() + added.abs());
             for l in 0..if alpha == 0.0 { 0 } else { k } {
                 let term = alpha * rows[row * k + l] * columns[column * k + l];
                 (right, size) = (right + term, size + term.abs());
             }
             let got = std::mem::replace(&mut after[index], C::nearest_to(UNTOUCHED)).widened();
-            let bound = epsilon(T::Sum::FORMAT) * (4.0 + (k as f64).sqrt()) * size
+            let (slope, approximation) = match activation {
+                Activation::Gelu => (1.13, gelu_bound(C::FORMAT, right)),
+                _ => (1.0, 0.0),
+            };
+            let right = activation.of(right);
+            let bound = epsilon(T::Sum::FORMAT) * (4.0 + (k as f64).sqrt()) * size * slope
+                + approximation
                 + epsilon(C::FORMAT) * right.abs()
                 + if C::FORMAT == Format::F16 { 6e-8 } else { 0.0 };
             let stored = C::nearest_to(right).widened();
@@ -133,7 +163,6 @@ impl Case {
                 true => (got - right).abs() <= bound,
                 false => got == stored || got.is_nan() && stored.is_nan(),
             };
-            let types = Product::<T, C>::FORMATS;
             assert!(is_right, "({row}, {column}) is {got}, not {right}: {path} {types:?} {self:?}");
             if stored.is_finite() {
                 squared_error += (got - right).powi(2);

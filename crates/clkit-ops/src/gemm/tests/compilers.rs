@@ -5,6 +5,7 @@ use clkit_testing::Proxy;
 use half::{bf16, f16};
 
 use super::case::Case;
+use super::fused::FUSIONS;
 use super::support::gemm_with;
 use crate::factor::{Factor, MultipliesInto};
 use crate::gemm::matrix_units::{Unit, nvidia};
@@ -127,6 +128,12 @@ fn a_proxy_records_the_portable_kernels() -> Result<()> {
         let Tuning { method, .. } = Tuning::default_for::<f32>(queue.device())?;
         record::<f16, f32>(&queue, Case::numbered(5, WIDE), method, &[]);
         record::<bf16, f32>(&queue, Case::numbered(0, WIDE), method, &[]);
+        record::<f32, f32>(
+            &queue,
+            Case { fusion: FUSIONS[0], ..Case::numbered(0, WIDE) },
+            method,
+            &[],
+        );
         record_batch(&queue, method)?;
         record_gemv::<f32>(&queue, 8)?;
         record_gemv::<f16>(&queue, 8)?;
@@ -167,6 +174,10 @@ fn a_proxy_records_the_kernels_for_tensor_cores() -> Result<()> {
         record_units::<f16, f16>(&queue, card, Case::numbered(1, WIDE));
         record_units::<bf16, f32>(&queue, card, Case::along_k(256, 256, 16));
         record_units::<f32, f32>(&queue, card, Case::numbered(0, WIDE));
+        if card.1 == GemmPath::Wgmma {
+            let fused = Case { fusion: FUSIONS[0], ..Case::numbered(0, WIDE) };
+            record_units::<f16, f16>(&queue, card, fused);
+        }
     }
     Ok(())
 }

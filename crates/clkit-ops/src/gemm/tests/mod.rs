@@ -3,6 +3,7 @@
 mod batches;
 mod case;
 mod compilers;
+mod fused;
 mod portable;
 mod stored;
 mod support;

@@ -5,6 +5,7 @@ use clkit_testing::device_of;
 use half::{bf16, f16};
 
 use super::case::{Case, Outcome};
+use super::fused::FUSIONS;
 use super::support::{check_far_indices, gemm_with};
 use super::units::{HARD_DATA, UNSPLITTABLE_DATA};
 use crate::factor::Factor;
@@ -94,6 +95,45 @@ fn check_tiles<T: Factor, C: Element>(part: usize) -> Result<()> {
     Ok(())
 }
 
+/// Every unit and the portable kernels, with each kind of bias and both ways to store C.
+fn check_fused<T: Factor, C: Element>() -> Result<()> {
+    let (queue, gemm) = (gpu()?, Gemm::new());
+    let units = units::<T>(&queue)?;
+    for (turn, units) in units.chunks(1).chain([&[][..]]).enumerate() {
+        let path = units.first().map_or(GemmPath::Portable, |unit| unit.path);
+        // The first three are too shallow to be cut into slices.
+        for (number, shape, fusion) in [
+            (0, [520, 392, 120], FUSIONS[0]),
+            (5, [264, 520, 72], FUSIONS[5]),
+            (1, [257, 385, 77], FUSIONS[turn % 8]),
+            (2, SHAPES[5], FUSIONS[(turn + 4) % 8]),
+            (3, SHAPES[2], FUSIONS[turn % 2]),
+        ] {
+            let case = Case { fusion, ..Case::numbered(number, shape) };
+            let outcome = case.check::<T, C>(&queue, &gemm, units)?;
+            assert_eq!(outcome.path, path, "{:?} {case:?}", outcome.fell_back_because);
+        }
+        let case =
+            Case { fusion: FUSIONS[0], data: UNSPLITTABLE_DATA[0], ..Case::plain(300, 280, 72) };
+        assert_eq!(case.check::<T, C>(&queue, &gemm, units)?.path, path);
+    }
+    Ok(())
+}
+
+/// The largest tiles, which small products would not get.
+fn check_fused_tiles<T: Factor>() -> Result<()> {
+    let queue = gpu()?;
+    let gemm = Gemm::new().tuning(Tuning::default_for::<T>(queue.device())?);
+    for (number, fusion) in [(0, FUSIONS[0]), (1, FUSIONS[1]), (5, FUSIONS[0])] {
+        Case { fusion, ..Case::numbered(number, [520, 392, 120]) }.check::<T, T>(
+            &queue,
+            &gemm,
+            &[],
+        )?;
+    }
+    Ok(())
+}
+
 macro_rules! gpu_tests {
     ($($name:ident: $check:expr;)*) => {$(
         #[test]
@@ -115,6 +155,11 @@ gpu_tests! {
     portable_f32_into_columns_is_right: check_tiles::<f32, f32>(1);
     portable_f64_is_right: check_tiles::<f64, f64>(0);
     portable_f16_is_right: check_tiles::<f16, f16>(1);
+    fused_f16_is_right: check_fused::<f16, f16>();
+    fused_bf16_into_f32_is_right: check_fused::<bf16, f32>();
+    fused_split_is_right: check_fused::<f32, f32>();
+    fused_portable_f32_is_right: check_fused_tiles::<f32>();
+    fused_portable_f64_is_right: check_fused_tiles::<f64>();
     splitting_is_as_accurate_as_f32: check_accuracy();
     infinities_and_nans_come_out_as_in_plain_f32: check_unsplittable();
     indices_past_2_to_the_31_work: check_indices();

@@ -23,11 +23,12 @@ pub(super) const EMULATED: Unit = Unit {
     build: |builder, _| build(builder, EMULATOR),
 };
 
-const EMULATED_SPLIT: Unit = Unit { sizes: Sizes::new([16, 16, 16], 2, 32), ..EMULATED };
-const EMULATED_LAYERS: Unit = Unit { sizes: Sizes::layered([16, 16, 64], 3, 2), ..EMULATED };
+pub(super) const EMULATED_SPLIT: Unit = Unit { sizes: Sizes::new([16, 16, 16], 2, 32), ..EMULATED };
+pub(super) const EMULATED_LAYERS: Unit =
+    Unit { sizes: Sizes::layered([16, 16, 64], 3, 2), ..EMULATED };
 /// Like compute capability 7.5, this unit has no asynchronous copies. Its stages hold only a
 /// quarter of the tile's sums.
-const EMULATED_SYNCHRONOUS: Unit = Unit {
+pub(super) const EMULATED_SYNCHRONOUS: Unit = Unit {
     sizes: Sizes::new([64, 64, 16], 2, 128),
     build: |builder, _| build(builder.define("HAS_ASYNC_COPIES", 0), EMULATOR),
     ..EMULATED

@@ -10,6 +10,9 @@
 #define ITEMS_N (TILE_N / ITEM_N)
 #define ITEMS (ITEMS_M * ITEMS_N)
 
+// The row or column in the tile of sum i, for the work-item at `position` among `items`.
+#define PLACE(i, items, position) (((i) / WIDTH * (items) + (position)) * WIDTH + (i) % WIDTH)
+
 #define ALIGNED 0
 #define UNALIGNED 1
 #define GUARDED 2
@@ -126,16 +129,23 @@ void multiply(PRODUCT_PARAMETERS) {
     c += START_OF(c) + share.slice_offset + top * c_stride + left;
     int first_row = share.row - top, rows = min(m - top, (ulong)TILE_M);
     int first_column = share.column - left, columns = min(n - left, (ulong)TILE_N);
+    Bias bias = bias_from(WHOLE_BIAS, top, left);
+    SUM of_columns[ITEM_N];
+    UNROLLED for (int j = 0; j < ITEM_N; j++)
+        of_columns[j] = column_bias(bias, PLACE(j, ITEMS_N, x), columns);
     UNROLLED for (int i = 0; i < ITEM_M; i++) {
-        int row = (i / WIDTH * ITEMS_M + y) * WIDTH + i % WIDTH;
+        int row = PLACE(i, ITEMS_M, y);
         if (row < first_row || row >= rows) continue;
+        SUM of_row = row_bias(bias, row);
         UNROLLED for (int j = 0; j < ITEM_N; j += C_ALIGNED ? WIDTH : 1) {
-            int column = (j / WIDTH * ITEMS_N + x) * WIDTH + j % WIDTH;
+            int column = PLACE(j, ITEMS_N, x);
             if (column < first_column || column >= columns) continue;
 #if C_ALIGNED
-            UPDATE_VECTOR(WIDTH, c + row * c_stride + column, alpha, &sums[i][j], beta);
+            UPDATE_VECTOR(WIDTH, c + row * c_stride + column, alpha, &sums[i][j], beta, of_row,
+                          &of_columns[j]);
 #else
-            update(c + row * c_stride + column, alpha, sums[i][j], beta);
+            update(c + row * c_stride + column, alpha, sums[i][j], beta,
+                   EITHER_BIAS(of_row, of_columns[j]));
 #endif
         }
     }

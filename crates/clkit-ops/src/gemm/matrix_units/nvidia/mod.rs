@@ -76,7 +76,7 @@ pub(crate) fn units(capability: Version, name: &str, factor: Format) -> Vec<Unit
 }
 
 fn compile(builder: &ProgramBuilder<'_>, unit: &str) -> Result<Program> {
-    let builder = builder.clone().header("ptx.cl", include_str!("ptx.cl"));
+    let builder = builder.clone().header("ptx.cl", include_str!("ptx.cl")).define("HAS_PTX", 1);
     builder.header("unit.cl", unit).build(SOURCE)
 }
 
