@@ -33,6 +33,11 @@ pub trait Contender<T> {
     /// Called after each turn, untimed.
     fn end_turn(&mut self) {}
 
+    /// Whether it applies the case's bias and activation.
+    fn is_fused(&self) -> bool {
+        false
+    }
+
     /// Which of its kernels ran, if it can tell.
     fn path(&self) -> Option<String> {
         None
@@ -91,11 +96,16 @@ impl<'a, T: Element> Entry<'a, T> {
         self.samples.extend(sample);
     }
 
-    fn score(self, operations: f64, reference: &Reference, c: &mut [T]) -> Outcome<Score> {
+    fn score(self, problem: &Problem<T>, reference: &Reference, c: &mut [T]) -> Outcome<Score> {
         let contender = self.contender?;
         contender.read(c)?;
+        let operations = problem.case.operations();
         let rates = quartiles(self.samples.iter().map(|seconds| operations / seconds / 1e9));
-        Ok(Score { path: contender.path(), rates, error: reference.error_of(c) })
+        let error = match contender.is_fused() {
+            true => reference.fused(problem).error_of(c),
+            false => reference.error_of(c),
+        };
+        Ok(Score { path: contender.path(), rates, error })
     }
 }
 
@@ -129,7 +139,7 @@ pub fn hold<T: Element>(problem: &Problem<T>, mut entries: Vec<Entry<'_, T>>) ->
     let (mut columns, mut our_rate, mut all_right) = (Vec::new(), None, true);
     for (place, entry) in entries.into_iter().enumerate() {
         let name = entry.name;
-        match entry.score(case.operations(), &reference, &mut c) {
+        match entry.score(problem, &reference, &mut c) {
             Ok(Score { path, rates: [low, median, high], error }) => {
                 let path = path.map(|path| format!(" {path}")).unwrap_or_default();
                 let digits = usize::from(median < 1000.0);

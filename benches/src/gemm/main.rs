@@ -37,13 +37,15 @@ const USAGE: &str = "\
 usage: gemm [--clblast-tuned FILE]... [--without cublas|clblast|openblas]... [--driver LIBRARY]
             [CASE]...
 
-A CASE is MODE:SHAPE, then any of :TRANSPOSES, :DATA and :PATH, as in split:4096:tn:spread.
+A CASE is MODE:SHAPE, then any of :TRANSPOSES, :DATA, :PATH and :FUSION, as in split:4096:tn:spread.
   MODE        f32, f64, f16, bf16 or split
   SHAPE       N or MxNxK, for an MxK matrix times a KxN one, all row-major
   TRANSPOSES  nn (the default), nt, tn or tt
   DATA        uniform in [-1, 1) (the default), positive, tiny (times 1e-15), huge (times 1e15),
               or spread (1e-6 to 1e6, with random signs)
   PATH        portable, mma or wgmma; by default the fastest
+  FUSION      bias, relu or gelu. Each has a bias for each column, or with :rows for each row.
+              The only peer of such a case is clkit's plain product.
 A FILE is JSON from one of CLBlast's tuners. Of several for one kernel, the fastest counts.
 A LIBRARY takes the place of the OpenCL loader. It may be the one built from sm_75.c.
 With no CASE, these run:";
@@ -116,7 +118,12 @@ fn is_cpu(device: &Device) -> bool {
 fn compare<T: Element>(queue: &Queue, peers: &Peers, case: Case) -> Outcome<bool> {
     let problem = Problem::<T>::random(case);
     let factors = problem.upload(queue.context())?;
-    let mut entries = vec![Entry::new("clkit", ours::contender(queue, case, &factors))];
+    let ours = |case| ours::contender(queue, case, &factors, &problem.bias);
+    let mut entries = vec![Entry::new("clkit", ours(case))];
+    if case.activation.is_some() {
+        entries.push(Entry::new("plain clkit", ours(Case { activation: None, ..case })));
+        return Ok(contest::hold(&problem, entries));
+    }
     if let Some(cublas) = &peers.cublas {
         entries.push(Entry::new("cuBLAS", cublas.contender(&problem)));
     }

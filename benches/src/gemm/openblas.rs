@@ -63,7 +63,7 @@ struct Product<'a, T: Element> {
 
 impl<T: Element> Contender<T> for Product<'_, T> {
     fn multiply(&mut self, calls: usize) -> Outcome<()> {
-        let Problem { case, a, b } = self.problem;
+        let Problem { case, a, b, .. } = self.problem;
         let [m, n, k] = [case.m, case.n, case.k].map(|size| size as i32);
         let [lda, ldb] = case.leading_dimensions().map(|size| size as i32);
         let [op_a, op_b] = case.transposed.map(cblas_transpose);

@@ -13,6 +13,7 @@ struct Ours<'a, T> {
     case: Case,
     gemm: Gemm,
     factors: &'a [Buffer<T>; 2],
+    bias: Buffer<T>,
     c: Buffer<T>,
     path: Option<GemmPath>,
 }
@@ -21,6 +22,7 @@ pub fn contender<'a, T: Element>(
     queue: &'a Queue,
     case: Case,
     factors: &'a [Buffer<T>; 2],
+    bias: &[T],
 ) -> Outcome<Boxed<'a, T>> {
     let precision = if case.mode == Mode::Split { Precision::Split } else { Precision::Plain };
     let mut gemm = Gemm::new().precision(precision);
@@ -28,7 +30,8 @@ pub fn contender<'a, T: Element>(
         gemm = gemm.path(path);
     }
     let c = queue.context().buffer(case.m * case.n)?;
-    Ok(Box::new(Ours { queue, case, gemm, factors, c, path: None }))
+    let bias = queue.context().buffer_from(bias)?;
+    Ok(Box::new(Ours { queue, case, gemm, factors, bias, c, path: None }))
 }
 
 impl<T: Element> Contender<T> for Ours<'_, T> {
@@ -38,10 +41,21 @@ impl<T: Element> Contender<T> for Ours<'_, T> {
             false => Matrix::row_major(&self.factors[which], rows, columns),
             true => Matrix::column_major(&self.factors[which], rows, columns),
         };
+        let fused = self.case.activation.map(|activation| {
+            let fused = self.gemm.clone().fused().activation(activation);
+            match self.case.is_bias_per_row {
+                true => fused.bias_per_row(&self.bias),
+                false => fused.bias_per_column(&self.bias),
+            }
+        });
         for _ in 0..calls {
             let (a, b, c) =
                 (factor(0, m, k), factor(1, k, n), Matrix::row_major(&mut self.c, m, n));
-            self.path = Some(self.gemm.run(self.queue, T::ALPHA, a, b, T::BETA, c)?.path);
+            let report = match &fused {
+                Some(fused) => fused.run(self.queue, T::ALPHA, a, b, T::BETA, c),
+                None => self.gemm.run(self.queue, T::ALPHA, a, b, T::BETA, c),
+            };
+            self.path = Some(report?.path);
         }
         Ok(self.queue.finish()?)
     }
@@ -53,6 +67,10 @@ impl<T: Element> Contender<T> for Ours<'_, T> {
 
     fn read(&self, c: &mut [T]) -> Outcome<()> {
         Ok(self.queue.read_into(&self.c, c)?)
+    }
+
+    fn is_fused(&self) -> bool {
+        self.case.activation.is_some()
     }
 
     fn path(&self) -> Option<String> {

@@ -11,12 +11,15 @@ pub struct Problem<T> {
     pub case: Case,
     pub a: Vec<T>,
     pub b: Vec<T>,
+    /// Only a case with an activation uses it.
+    pub bias: Vec<T>,
 }
 
 impl<T: Element> Problem<T> {
     pub fn random(case: Case) -> Self {
         let Case { m, n, k, data, .. } = case;
-        Self { case, a: random(data, 0, m * k), b: random(data, m * k, k * n) }
+        let bias = random(data, m * k + k * n, if case.is_bias_per_row { m } else { n });
+        Self { case, a: random(data, 0, m * k), b: random(data, m * k, k * n), bias }
     }
 
     /// A and B on the device.

@@ -2,6 +2,8 @@
 
 use std::thread;
 
+use clkit_ops::Activation;
+
 use crate::case::Case;
 use crate::element::Element;
 use crate::problem::{Problem, share_of};
@@ -10,6 +12,7 @@ const SAMPLE_ROWS: usize = 32;
 /// Columns summed at a time, so that their sums stay in the first-level cache.
 const BLOCK_COLUMNS: usize = 64;
 
+#[derive(Clone)]
 pub struct Reference {
     rows: Vec<usize>,
     /// For each column, its values in `rows`.
@@ -47,6 +50,22 @@ impl Reference {
             }
         });
         Self { rows, columns, tolerance: T::EPSILON + 2.0 * (k as f64).sqrt() * T::SUM_EPSILON }
+    }
+
+    /// The same rows with the problem's bias and activation.
+    pub fn fused<T: Element>(&self, problem: &Problem<T>) -> Self {
+        let (mut fused, case) = (self.clone(), problem.case);
+        for (column, sums) in fused.columns.iter_mut().enumerate() {
+            for (sum, &row) in sums.iter_mut().zip(&self.rows) {
+                let x = *sum + problem.bias[if case.is_bias_per_row { row } else { column }].into();
+                *sum = match case.activation {
+                    Some(Activation::Relu) => x.max(0.0),
+                    Some(Activation::Gelu) => 0.5 * x * libm::erfc(-x / 2f64.sqrt()),
+                    _ => x,
+                };
+            }
+        }
+        fused
     }
 
     /// The relative Frobenius error in the sample rows, or NaN if any row is not finite.
