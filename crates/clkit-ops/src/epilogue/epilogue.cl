@@ -59,22 +59,32 @@ INLINE float power_of_2(float x) {
 #define power_of_2 exp2
 #endif
 
-// The chance that a standard normal variable is above t, for t >= 0. For f32 sums, its logarithm is
-// a polynomial: a minimax fit of the error relative to NORMAL_TAIL(t) + floor. Each polynomial
-// falls to minus infinity, so t needs no limit.
+// TO_NORMAL_TAIL(TYPE, t) replaces t >= 0 by the chance that a standard normal variable exceeds it.
+// Each polynomial is fitted for its error relative to that chance plus a floor. For f32 sums it
+// gives the logarithm, and falls to minus infinity, so t needs no limit.
 #if SUM_BYTES == 8
-#define NORMAL_TAIL(t) (0.5 * erfc(t * M_SQRT1_2))
+// With a floor of 1e-3, the error is 5e-17.
+#define TO_NORMAL_TAIL(TYPE, t)                                                                    \
+    do {                                                                                           \
+        TYPE q = 1 - 10 / (t + 5);                                                                 \
+        t = exp(-0.5 * t * t) * (0.07691930497500926 + q * (-0.14345755526353704 +                 \
+            q * (0.11606881190414016 + q * (-0.08088387692920146 + q * (0.04785535597719507 +      \
+            q * (-0.023413873636510023 + q * (8.991506515893848e-3 + q * (-2.3783497990187597e-3 + \
+            q * (2.2086236099979996e-4 + q * (1.368145288783064e-4 + q * (-5.690930527405792e-5 +  \
+            q * (4.272973629971284e-6 + q * (8.425420883572658e-6 + q * (-1.219891195433642e-6 +   \
+            q * (-1.363349806956433e-6 + q * -2.174840048697187e-7)))))))))))))));                 \
+    } while (0)
 #elif OUTPUT_BYTES == 4
 // With a floor of 0.1, the error is 5.2e-8.
-#define NORMAL_TAIL(t)                                                                             \
-    power_of_2(-1.0f + t * (-1.1511068f + t * (-0.45919192f + t * (-0.052550737f +                 \
-               t * (7.1475348e-3f + t * (-2.0424982e-4f + t * (-1.5741723e-4f +                    \
-               t * (3.3182514e-5f + t * -2.3087264e-6f))))))))
+#define TO_NORMAL_TAIL(TYPE, t)                                                                    \
+    t = power_of_2(-1.0f + t * (-1.1511068f + t * (-0.45919192f + t * (-0.052550737f +             \
+                   t * (7.1475348e-3f + t * (-2.0424982e-4f + t * (-1.5741723e-4f +                \
+                   t * (3.3182514e-5f + t * -2.3087264e-6f))))))))
 #else
 // With a floor of 1e-4, the error is 5.2e-5, which is a tenth of the rounding error of f16.
-#define NORMAL_TAIL(t)                                                                             \
-    power_of_2(-1.0f + t * (-1.1503004f + t * (-0.46189192f + t * (-0.04984807f +                  \
-               t * (6.305131e-3f + t * -3.6994772e-4f)))))
+#define TO_NORMAL_TAIL(TYPE, t)                                                                    \
+    t = power_of_2(-1.0f + t * (-1.1503004f + t * (-0.46189192f + t * (-0.04984807f +              \
+                   t * (6.305131e-3f + t * -3.6994772e-4f)))))
 #endif
 
 // ACTIVATE(TYPE, x) replaces x, which is a SUM or a vector of them. NaN stays NaN.
@@ -83,7 +93,12 @@ INLINE float power_of_2(float x) {
 #elif ACTIVATION == GELU
 // This is x * (1 + erf(x / sqrt(2))) / 2, in a form with no cancellation. The tail is 0 long before
 // 64, and that limit keeps an infinite x from giving NaN.
-#define ACTIVATE(TYPE, x) x = fmax(x, (TYPE)0) - fmin(fabs(x), (TYPE)64) * NORMAL_TAIL(fabs(x))
+#define ACTIVATE(TYPE, x)                                                                          \
+    do {                                                                                           \
+        TYPE tail = fabs(x);                                                                       \
+        TO_NORMAL_TAIL(TYPE, tail);                                                                \
+        x = fmax(x, (TYPE)0) - fmin(fabs(x), (TYPE)64) * tail;                                     \
+    } while (0)
 #else
 #define ACTIVATE(TYPE, x)
 #endif

@@ -109,7 +109,7 @@ fn matrix_units_are_right_on_pocl() -> Result<()> {
 /// The most that GELU may add to the error of rounding to `output`, as the docs promise.
 pub(super) fn gelu_bound(output: Format, x: f64) -> f64 {
     match output {
-        Format::F64 => 2e-15 * x.abs(),
+        Format::F64 => 1e-15 * x.abs(),
         Format::F32 => 2e-7 * x.abs(),
         Format::F16 | Format::Bf16 => 6e-5 * Activation::Gelu.of(x).abs() + 1e-8 * x.abs(),
     }
