@@ -1,0 +1,74 @@
+"""Element-wise maps, and transposes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_tuple
+
+from ._copies import as_numbers, copied
+from ._elementwise import evaluate
+from ._operands import ALL, BOOL, FLOAT64, NUMBERS, begin, operand, require_dtype
+from ._view import DType, View
+
+
+def map(expression: str, /, *, dtype: Any = None, out: Any = None, **inputs: Any) -> Any:
+    """Computes each element from an expression, as in `map("a * x + y", a=2, x=x, y=y)`.
+
+    The inputs are broadcast. The expression follows the rules of C, and its value is cast to
+    `dtype`. By default that is the dtype of `out`, or else the inputs' common type of floats.
+    """
+    if not isinstance(expression, str):
+        raise TypeError(f"the expression must be a str, not {type(expression).__name__}")
+    if any("\0" in text for text in (expression, *inputs)):
+        raise ValueError("the expression or the name of an input has a null character")
+    numbers = {name: it for name, it in inputs.items() if type(it) in (int, float)}
+    arrays = {k: operand("map", it, NUMBERS) for k, it in inputs.items() if k not in numbers}
+    with begin(*arrays.values(), out=out) as session:
+        types = [array.dtype for array in arrays.values()]
+        if dtype is None:
+            dtype = out.dtype if out is not None else common_float(types, list(numbers.values()))
+        dtype = require_dtype("map", dtype, NUMBERS)
+        shapes = [array.shape for array in (*arrays.values(), out) if array is not None]
+        result = session.output(np.broadcast_shapes(*shapes), dtype, may_be_an_input=True)
+
+        sources: dict[str, View | np.generic] = {
+            name: typed(number, types, dtype) for name, number in numbers.items()
+        }
+        for name, array in arrays.items():
+            is_scalar = isinstance(array, np.ndarray) and array.ndim == 0
+            sources[name] = array[()] if is_scalar else as_numbers(session, session.input(array))
+        evaluate(
+            session, f"({expression}) != 0" if dtype == BOOL else expression, result, **sources
+        )
+        return session.finish(result)
+
+
+def common_float(types: list[DType], numbers: list[float]) -> DType:
+    common = np.result_type(BOOL, *types, *numbers)
+    if common.kind != "f":
+        # To guess an integer type would silently cut off the result of `x * 0.5` or `sqrt(x)`.
+        raise TypeError("no input of clkit.map holds floats, so give the result's `dtype`")
+    return common
+
+
+def typed(number: float, types: list[DType], result: DType) -> np.generic:
+    """As in NumPy, a Python number takes the type of the arrays where it can."""
+    if isinstance(number, float):
+        floats = [it for it in (*types, result) if it.kind == "f"]
+        dtype = np.result_type(*floats) if floats else FLOAT64
+    else:
+        dtype = np.result_type(BOOL, *(it for it in types if it.kind != "f"))
+        if dtype.kind not in "iu" or not np.iinfo(dtype).min <= number <= np.iinfo(dtype).max:
+            dtype = np.dtype(np.int64 if number < 2**63 else np.uint64)
+    scalar: np.generic = dtype.type(number)
+    return scalar
+
+
+def transpose(a: Any, axes: Any = None) -> Any:
+    """Like `numpy.transpose`, but the result is a new array in C order, and not a view."""
+    a = operand("transpose", a, ALL)
+    axes = range(a.ndim)[::-1] if axes is None else normalize_axis_tuple(axes, a.ndim, "axes")
+    if len(axes) != a.ndim:
+        raise ValueError(f"`axes` names {len(axes)} axes, but the array has {a.ndim}")
+    with begin(a) as session:
+        return session.finish(copied(session, session.input(a).permuted(axes)))

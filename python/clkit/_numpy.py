@@ -1,0 +1,42 @@
+"""A call on NumPy's arrays. They go to the default device, and the result comes back."""
+
+from ctypes import byref, c_void_p
+from typing import Any, NamedTuple
+
+from ._copies import contiguous
+from ._native import call
+from ._session import Session
+from ._view import View
+
+
+class OwnBuffer(NamedTuple):
+    int_ptr: int
+
+
+class NumPySession(Session):
+    def __init__(self, out: Any) -> None:
+        super().__init__(out)
+        self.queue = c_void_p()
+        self.buffers: list[c_void_p] = []
+        call("default_queue", byref(self.queue), None)
+
+    def allocate(self, size: int) -> OwnBuffer:
+        # It is listed first, so that a KeyboardInterrupt cannot lose it.
+        self.buffers.append(buffer := c_void_p())
+        call("create_buffer", self.queue, size, byref(buffer))
+        return OwnBuffer(buffer.value or 0)
+
+    def run(self, name: str, *arguments: object) -> None:
+        call(name, self.queue, *arguments, 0, None, None)
+
+    def finish(self, view: View) -> Any:
+        self.check_out(view.shape, view.dtype)
+        array = self.read(contiguous(self, view))
+        if self.out is None:
+            return array if array.ndim else array[()]
+        self.out[...] = array
+        return self.out
+
+    def close(self) -> None:
+        while self.buffers:
+            call("release_buffer", self.queue, self.buffers.pop())

@@ -1,0 +1,93 @@
+"""Checks the caller's arguments, and chooses where the call runs."""
+
+import array
+import sys
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+
+from ._native import call, require_same_process
+from ._numpy import NumPySession
+from ._session import Session
+from ._view import DType
+
+
+def dtypes(names: str) -> tuple[DType, ...]:
+    return tuple(map(np.dtype, names.split()))
+
+
+BOOL, UINT8, UINT32, INDEX, FLOAT16, FLOAT32, FLOAT64 = dtypes("? u1 u4 i8 f2 f4 f8")
+INTEGERS = dtypes("i1 i2 i4 i8 u1 u2 u4 u8")
+FLOATS = (FLOAT16, FLOAT32, FLOAT64)
+NUMBERS = (BOOL, *INTEGERS, FLOAT32, FLOAT64)
+ALL = (BOOL, *INTEGERS, *FLOATS)
+
+# NumPy's functions treat these as plain arrays. Other classes may have their own rules, such as
+# masks, units or skipped NaNs, which a conversion would drop.
+PLAIN_ARRAYS = (np.ndarray, np.memmap)
+PLAIN_VALUES = (np.generic, int, float, complex, list, tuple, range, memoryview, array.array)
+
+
+def is_on_device(value: object) -> bool:
+    # A program that has not imported PyOpenCL has none of its arrays.
+    return isinstance(value, getattr(sys.modules.get("pyopencl.array"), "Array", ()))
+
+
+def operand(function: str, value: Any, supported: tuple[DType, ...]) -> Any:
+    """`value` as an array of NumPy or of PyOpenCL."""
+    if type(value) in PLAIN_ARRAYS or isinstance(value, PLAIN_VALUES):
+        value = np.asarray(value)
+    elif not is_on_device(value):
+        raise TypeError(
+            f"clkit.{function} does not take a {type(value).__name__}\n"
+            "  help: if only its elements matter, pass `numpy.asarray(value)`"
+        )
+    require_dtype(function, value.dtype, supported)
+    return value
+
+
+def require_dtype(function: str, dtype: Any, supported: tuple[DType, ...]) -> DType:
+    """`dtype` in this machine's byte order."""
+    native: DType = np.dtype(dtype)
+    native = native if native.isnative else native.newbyteorder("=")
+    if native not in supported:
+        names = ", ".join(map(str, supported))
+        raise TypeError(f"clkit.{function} does not support {native}; it supports {names}")
+    return native
+
+
+def begin(*operands: Any, out: Any = None) -> "closing[Session]":
+    require_same_process()
+    on_device = [it for it in operands if is_on_device(it)]
+    if out is not None:
+        require_out(out, on_device=bool(on_device))
+    if not on_device:
+        return closing(NumPySession(out))
+    from ._pyopencl import PyOpenClSession
+
+    return closing(PyOpenClSession(on_device, out))
+
+
+def require_out(out: Any, *, on_device: bool) -> None:
+    if not (is_on_device(out) if on_device else type(out) in PLAIN_ARRAYS):
+        kind = "PyOpenCL" if on_device else "plain NumPy"
+        raise TypeError(f"`out` must be a {kind} array like the result, not {type(out).__name__}")
+    if not on_device and not out.flags.writeable:
+        raise ValueError("`out` is read-only")
+    if out.size and any(
+        n > 1 and step == 0 for n, step in zip(out.shape, out.strides, strict=True)
+    ):
+        raise ValueError("`out` has a stride of 0, so its elements are not distinct")
+
+
+def release_context(context: Any) -> None:
+    """Releases the kernels and the memory that clkit keeps for a `pyopencl.Context`.
+
+    It first waits for clkit's queues in the context. Without this call, the context lives until
+    the program ends. The context still works afterwards, but its kernels are built again.
+    """
+    if not isinstance(context, getattr(sys.modules.get("pyopencl"), "Context", ())):
+        raise TypeError(f"clkit.release_context needs a pyopencl.Context, not {context!r}")
+    require_same_process()
+    call("release_context", context.int_ptr)

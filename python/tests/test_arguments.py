@@ -1,0 +1,128 @@
+"""What the operations take and refuse, beside plain arrays."""
+
+import array
+
+import numpy as np
+import pytest
+from support import assert_same, to_device
+
+import clkit
+
+X = np.arange(6, dtype=np.float32).reshape(2, 3)
+UNARY = "argmax argmin argsort bincount cumsum histogram max min norm sort sum transpose".split()
+BINARY = "dot extract matmul sort_pairs vecdot".split()
+OPERATIONS = {
+    **{name: getattr(clkit, name) for name in UNARY},
+    **{name: lambda x, name=name: getattr(clkit, name)(x, x) for name in BINARY},
+    "map": lambda x: clkit.map("x", x=x),
+}
+
+
+class WithUnits(np.ndarray):
+    pass
+
+
+class SkipsNaN:
+    def __array__(self, dtype=None, copy=None):
+        return X
+
+
+def test_every_operation_is_listed():
+    assert {*OPERATIONS, "Error", "release_context", "__version__"} == set(clkit.__all__)
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_unsupported_dtypes_are_named(name):
+    for dtype in map(np.dtype, ["c8", "O", "U1", "M8[s]", "m8[s]", "i4,i4"]):
+        with pytest.raises(TypeError) as error:
+            OPERATIONS[name](np.zeros(3, dtype))
+        assert f"clkit.{name} does not support {dtype}; it supports" in str(error.value)
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_classes_with_their_own_rules_are_refused(name):
+    for value in [np.ma.masked_equal(X, 2), X.view(np.matrix), X.view(WithUnits), SkipsNaN(), None]:
+        with pytest.raises(TypeError, match=f"does not take a {type(value).__name__}"):
+            OPERATIONS[name](value)
+
+
+def test_types_that_only_some_operations_lack():
+    square = np.ones((2, 2), np.int32)
+    for operation in (clkit.matmul, clkit.dot):
+        with pytest.raises(TypeError, match="int32; it supports float16, float32, float64"):
+            operation(square, square)
+    with pytest.raises(TypeError, match="does not support float16"):
+        clkit.sum(X.astype(np.float16))
+    with pytest.raises(TypeError, match="from float16 to float32"):
+        clkit.matmul(to_device(X.astype(np.float16)), X.T)
+    assert_same(clkit.matmul(X.astype(np.float16), X.T), X @ X.T)
+
+
+def test_sequences_scalars_and_files(tmp_path):
+    mapped = np.memmap(tmp_path / "x", np.float32, "w+", shape=X.shape)
+    mapped[...] = X
+    assert_same(clkit.sum(mapped), X.sum())
+    for value in [[[1, 2], [3, 4]], range(4), 7, array.array("f", [1, 2]), [True, True, False]]:
+        assert_same(clkit.sum(value), np.sum(value))
+
+
+def test_shapes_that_do_not_fit():
+    with pytest.raises(ValueError, match=r"shapes \(2, 3\) and \(2, 3\)"):
+        clkit.matmul(X, X)
+    with pytest.raises(ValueError, match="does not take a scalar"):
+        clkit.matmul(X, 2.0)
+    with pytest.raises(ValueError, match="broadcast"):
+        clkit.map("x + y", x=X, y=X.T)
+    with pytest.raises(ValueError, match="has 3 elements, but `arr` has 6"):
+        clkit.extract(X[0], X)
+    with pytest.raises(ValueError, match="two vectors of one length"):
+        clkit.sort_pairs(X[0], X[:, 0])
+    with pytest.raises(ValueError, match="`ord` is 2"):
+        clkit.norm(X, 2)
+    with pytest.raises(ValueError, match="sort kind"):
+        clkit.sort(X, kind="fastest")
+
+
+def test_out():
+    memory = np.full((2, 4), -1, np.float32)
+    out = memory[:, ::2]
+    assert clkit.matmul(X, X.T, out=out) is out
+    assert memory.tolist() == [[5, -1, 14, -1], [14, -1, 50, -1]]
+    for error, message, wrong in [
+        (ValueError, "has the shape", np.zeros((1, 3), np.float32)),
+        (TypeError, "has the dtype", np.zeros(3, np.int32)),
+        (ValueError, "read-only", np.broadcast_to(np.float32(0), 3)),
+        (TypeError, "plain NumPy", np.ma.zeros(3, np.float32)),
+    ]:
+        with pytest.raises(error, match=message):
+            clkit.sum(X, axis=0, out=wrong)
+        assert not wrong.any()
+
+
+def test_the_dtypes_of_a_map():
+    small = np.array([1, 200], np.uint8)
+    with pytest.raises(TypeError, match="give the result's `dtype`"):
+        clkit.map("x * 0.5", x=small)
+    assert_same(clkit.map("x + n", x=small, n=-300, dtype=np.int16), np.int16([-299, -100]))
+    assert_same(clkit.map("x * 256", x=X, dtype=bool), X != 0)
+    assert_same(clkit.map("x * a", x=small, a=0.1), small * 0.1)
+
+
+def test_a_mistake_in_an_expression():
+    with pytest.raises(ValueError, match=r"write a power as `pow\(x, y\)`"):
+        clkit.map("x ^ 2", x=X)
+    with pytest.raises(ValueError, match="null character"):
+        clkit.map("x\0 + 1", x=X)
+
+
+def test_a_histogram_keeps_integers_that_its_edges_round_away():
+    times = np.array([2**60, 2**60 + 2**20, 2**61 + 1])
+    assert clkit.histogram(times, 2)[0].tolist() == [2, 1]
+    with pytest.raises(ValueError, match="float64 holds exactly"):
+        clkit.histogram(times, times)
+
+
+def test_a_result_that_cannot_fit():
+    for length in (2**50, 2**61 + 1):
+        with pytest.raises(MemoryError):
+            clkit.bincount(np.int8([]), minlength=length)

@@ -1,0 +1,128 @@
+"""PyOpenCL's queues, events, allocators and contexts."""
+
+import gc
+
+import numpy as np
+import pyopencl as cl
+import pyopencl.array as cl_array
+import pytest
+from pyopencl.tools import ImmediateAllocator, MemoryPool, SVMAllocator
+from support import assert_same, queue, to_device
+
+import clkit
+
+X = np.arange(12, dtype=np.float32).reshape(3, 4)
+COMPLETE = cl.command_execution_status.COMPLETE
+OUT_OF_ORDER = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
+
+
+def test_slices_that_pyopencl_makes():
+    x = to_device(X)
+    for index in [np.s_[1:], np.s_[::-1, 1], np.s_[1:, ::-2], np.s_[2, 3], np.s_[2:2]]:
+        assert_same(clkit.sum(x[index]), X[index].sum(), on_device=True)
+
+
+def test_only_the_result_is_allocated_and_with_the_arrays_allocator():
+    sizes = []
+
+    def allocator(size):
+        sizes.append(size)
+        return cl.Buffer(queue().context, cl.mem_flags.READ_WRITE, size)
+
+    x = cl_array.to_device(queue(), X, allocator=allocator)
+    sizes.clear()
+    product, total = clkit.matmul(x[1:, 1:], x[:, :3].T), clkit.sum(x[1:], axis=1)
+    assert (product.allocator, product.queue) == (allocator, queue())
+    assert_same(product, X[1:, 1:] @ X[:, :3].T, on_device=True)
+    assert clkit.map("x + x", x=total, out=total) is total
+    assert_same(total, 2 * X[1:].sum(axis=1), on_device=True)
+    assert sizes == [product.nbytes, total.nbytes]
+
+
+def test_a_numpy_operand_joins_the_device():
+    assert_same(clkit.matmul(X, to_device(X.T)), X @ X.T, on_device=True)
+    with pytest.raises(TypeError, match="must be a PyOpenCL array"):
+        clkit.sum(to_device(X), axis=0, out=X[0].copy())
+
+
+def test_out_may_overlap_an_input():
+    x = to_device(X[:, :3].copy())
+    expected = X[:, :3] @ X[:, :3]
+    assert_same(clkit.matmul(x, x, out=x), expected, on_device=True)
+    clkit.map("x + x", x=x[:2], out=x[1:])
+    expected[1:] = 2 * expected[:2]
+    clkit.sum(x, axis=1, out=x[::-1, 0])
+    expected[::-1, 0] = expected.sum(axis=1)
+    assert_same(x, expected, on_device=True)
+
+
+def test_out_may_be_a_sub_buffer_of_an_input():
+    x = to_device(X.copy())
+    alias = cl_array.Array(queue(), X.shape, X.dtype, data=x.base_data.get_sub_region(0, X.nbytes))
+    assert_same(clkit.cumsum(x, axis=0, out=alias), X.cumsum(axis=0), on_device=True)
+
+
+@pytest.mark.parametrize("properties", [0, OUT_OF_ORDER])
+def test_work_waits_for_the_events_of_its_inputs(properties):
+    context = queue().context
+    x = to_device(np.zeros_like(X), cl.CommandQueue(context, properties=properties))
+    gate = cl.UserEvent(context)
+    x.add_event(cl.enqueue_copy(queue(), x.base_data, X, wait_for=[gate], is_blocking=False))
+    try:
+        result = clkit.sum(clkit.cumsum(x[:, ::-1], axis=1), axis=0)
+        assert result.events[-1].command_execution_status != COMPLETE
+        assert len(x.events) == (2 if properties else 1)
+    finally:
+        gate.set_status(COMPLETE)
+    expected = X[:, ::-1].cumsum(axis=1).sum(axis=0)
+    assert_same(result.with_queue(queue()), expected, on_device=True)
+
+
+@pytest.mark.parametrize("properties", [0, OUT_OF_ORDER])
+def test_a_memory_pool_gets_its_blocks_back(properties):
+    own = cl.CommandQueue(queue().context, properties=properties)
+    pool = MemoryPool(ImmediateAllocator(own))
+    x = cl_array.to_device(own, X, allocator=pool)
+    result = clkit.sum(x[::2], axis=0)
+    assert pool.active_blocks == 2
+    assert_same(result, X[::2].sum(axis=0), on_device=True)
+
+
+def test_arrays_that_cannot_be_used():
+    x = to_device(X)
+
+    def over_x(shape, dtype, **options):
+        return cl_array.Array(queue(), shape, dtype, data=x.base_data, **options)
+
+    other = cl.CommandQueue(cl.Context([queue().device]))
+    svm = SVMAllocator(queue().context, queue=queue())
+    for error, message, wrong in [
+        (ValueError, "different contexts", to_device(X[0].copy(), other)),
+        (ValueError, "multiples of 4 bytes", over_x(4, "f4", offset=2)),
+        (ValueError, "multiples of 4 bytes", over_x(4, "f4", strides=(6,))),
+        (ValueError, "its buffer has 12 elements", over_x(4, "f4", offset=40)),
+        (TypeError, "bytes are swapped", over_x(4, X.dtype.newbyteorder())),
+        (TypeError, "shared virtual memory", cl_array.to_device(queue(), X[0], allocator=svm)),
+    ]:
+        with pytest.raises(error, match=message):
+            clkit.dot(x[0], wrong)
+    with pytest.raises(ValueError, match="stride of 0"):
+        clkit.cumsum(x, axis=0, out=over_x(X.shape, "f4", strides=(0, 4)))
+    with pytest.raises(ValueError, match="has no queue"):
+        clkit.sum(x.with_queue(None))
+
+
+def test_release_context_drops_every_reference():
+    own = cl.CommandQueue(context := cl.Context([queue().device]))
+    x = to_device(X, own)
+    own.finish()
+    before = context.reference_count
+    for _ in range(2):
+        assert clkit.sum(x).get() == X.sum()
+        assert context.reference_count > before
+        clkit.release_context(context)
+    del x, own
+    gc.collect()
+    assert context.reference_count < before
+    with pytest.raises(TypeError, match="needs a pyopencl.Context"):
+        clkit.release_context(queue())
