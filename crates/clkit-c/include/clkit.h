@@ -74,6 +74,19 @@ typedef cl_int clkit_type;
 #define CLKIT_F16 11
 #define CLKIT_BF16 12
 
+/* Whether a bias has m elements, one for each row of C, or n, one for each column. */
+typedef cl_int clkit_bias_kind;
+#define CLKIT_NO_BIAS 0
+#define CLKIT_BIAS_PER_ROW 1
+#define CLKIT_BIAS_PER_COLUMN 2
+
+/* The function that a fused product applies last. NaN stays NaN.
+ * CLKIT_GELU is x * (1 + erf(x / sqrt(2))) / 2, and not the approximation with tanh. */
+typedef cl_int clkit_activation;
+#define CLKIT_NO_ACTIVATION 0
+#define CLKIT_RELU 1
+#define CLKIT_GELU 2
+
 /* How an input of a map spreads over the output. A scalar is the same for all elements. A
  * vector is for clkit_map, and the last three are for clkit_map_matrix, which repeats a row
  * for each row and a column for each column. */
@@ -125,6 +138,25 @@ cl_int clkit_sgemm_batched(cl_command_queue queue, clkit_layout layout,
     size_t c_stride, size_t count,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
+/* C = activation(alpha * op(A) * op(B) + beta * C + bias), rounded once.
+ * The types are those of clkit_sgemm, and the bias has that of C.
+ * `incbias` may be 0. With CLKIT_NO_BIAS, `bias` is not used. */
+cl_int clkit_sgemm_fused(cl_command_queue queue, clkit_layout layout, clkit_transpose a_transpose,
+    clkit_transpose b_transpose, size_t m, size_t n, size_t k, float alpha, cl_mem a,
+    size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c,
+    size_t c_offset, size_t ldc, clkit_bias_kind bias_kind, cl_mem bias, size_t bias_offset,
+    ptrdiff_t incbias, clkit_activation activation,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* Like clkit_sgemm_fused, for `count` products with one bias. */
+cl_int clkit_sgemm_batched_fused(cl_command_queue queue, clkit_layout layout,
+    clkit_transpose a_transpose, clkit_transpose b_transpose, size_t m, size_t n, size_t k,
+    float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset,
+    size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc,
+    size_t c_stride, size_t count, clkit_bias_kind bias_kind, cl_mem bias, size_t bias_offset,
+    ptrdiff_t incbias, clkit_activation activation,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
 /* y = alpha * op(A) * x + beta * y, where A is m x n.
  * If m or n is 0, y does not change.
  * A, x and y have the types of clkit_sgemm. */
@@ -148,6 +180,25 @@ cl_int clkit_dgemm_batched(cl_command_queue queue, clkit_layout layout,
     double alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b,
     size_t b_offset, size_t ldb, size_t b_stride, double beta, cl_mem c, size_t c_offset,
     size_t ldc, size_t c_stride, size_t count,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* C = activation(alpha * op(A) * op(B) + beta * C + bias), rounded once.
+ * The types are those of clkit_dgemm, and the bias has that of C.
+ * `incbias` may be 0. With CLKIT_NO_BIAS, `bias` is not used. */
+cl_int clkit_dgemm_fused(cl_command_queue queue, clkit_layout layout, clkit_transpose a_transpose,
+    clkit_transpose b_transpose, size_t m, size_t n, size_t k, double alpha, cl_mem a,
+    size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, double beta, cl_mem c,
+    size_t c_offset, size_t ldc, clkit_bias_kind bias_kind, cl_mem bias, size_t bias_offset,
+    ptrdiff_t incbias, clkit_activation activation,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* Like clkit_dgemm_fused, for `count` products with one bias. */
+cl_int clkit_dgemm_batched_fused(cl_command_queue queue, clkit_layout layout,
+    clkit_transpose a_transpose, clkit_transpose b_transpose, size_t m, size_t n, size_t k,
+    double alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b,
+    size_t b_offset, size_t ldb, size_t b_stride, double beta, cl_mem c, size_t c_offset,
+    size_t ldc, size_t c_stride, size_t count, clkit_bias_kind bias_kind, cl_mem bias,
+    size_t bias_offset, ptrdiff_t incbias, clkit_activation activation,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
 /* y = alpha * op(A) * x + beta * y, where A is m x n.
@@ -175,6 +226,25 @@ cl_int clkit_hgemm_batched(cl_command_queue queue, clkit_layout layout,
     size_t c_stride, size_t count,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
+/* C = activation(alpha * op(A) * op(B) + beta * C + bias), rounded once.
+ * The types are those of clkit_hgemm, and the bias has that of C.
+ * `incbias` may be 0. With CLKIT_NO_BIAS, `bias` is not used. */
+cl_int clkit_hgemm_fused(cl_command_queue queue, clkit_layout layout, clkit_transpose a_transpose,
+    clkit_transpose b_transpose, size_t m, size_t n, size_t k, float alpha, cl_mem a,
+    size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c,
+    size_t c_offset, size_t ldc, clkit_bias_kind bias_kind, cl_mem bias, size_t bias_offset,
+    ptrdiff_t incbias, clkit_activation activation,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* Like clkit_hgemm_fused, for `count` products with one bias. */
+cl_int clkit_hgemm_batched_fused(cl_command_queue queue, clkit_layout layout,
+    clkit_transpose a_transpose, clkit_transpose b_transpose, size_t m, size_t n, size_t k,
+    float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset,
+    size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc,
+    size_t c_stride, size_t count, clkit_bias_kind bias_kind, cl_mem bias, size_t bias_offset,
+    ptrdiff_t incbias, clkit_activation activation,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
 /* y = alpha * op(A) * x + beta * y, where A is m x n.
  * If m or n is 0, y does not change.
  * A, x and y have the types of clkit_hgemm. */
@@ -198,6 +268,25 @@ cl_int clkit_bgemm_batched(cl_command_queue queue, clkit_layout layout,
     float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset,
     size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc,
     size_t c_stride, size_t count,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* C = activation(alpha * op(A) * op(B) + beta * C + bias), rounded once.
+ * The types are those of clkit_bgemm, and the bias has that of C.
+ * `incbias` may be 0. With CLKIT_NO_BIAS, `bias` is not used. */
+cl_int clkit_bgemm_fused(cl_command_queue queue, clkit_layout layout, clkit_transpose a_transpose,
+    clkit_transpose b_transpose, size_t m, size_t n, size_t k, float alpha, cl_mem a,
+    size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c,
+    size_t c_offset, size_t ldc, clkit_bias_kind bias_kind, cl_mem bias, size_t bias_offset,
+    ptrdiff_t incbias, clkit_activation activation,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* Like clkit_bgemm_fused, for `count` products with one bias. */
+cl_int clkit_bgemm_batched_fused(cl_command_queue queue, clkit_layout layout,
+    clkit_transpose a_transpose, clkit_transpose b_transpose, size_t m, size_t n, size_t k,
+    float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset,
+    size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc,
+    size_t c_stride, size_t count, clkit_bias_kind bias_kind, cl_mem bias, size_t bias_offset,
+    ptrdiff_t incbias, clkit_activation activation,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
 /* y = alpha * op(A) * x + beta * y, where A is m x n.
@@ -225,6 +314,25 @@ cl_int clkit_shgemm_batched(cl_command_queue queue, clkit_layout layout,
     size_t c_stride, size_t count,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
+/* C = activation(alpha * op(A) * op(B) + beta * C + bias), rounded once.
+ * The types are those of clkit_shgemm, and the bias has that of C.
+ * `incbias` may be 0. With CLKIT_NO_BIAS, `bias` is not used. */
+cl_int clkit_shgemm_fused(cl_command_queue queue, clkit_layout layout, clkit_transpose a_transpose,
+    clkit_transpose b_transpose, size_t m, size_t n, size_t k, float alpha, cl_mem a,
+    size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c,
+    size_t c_offset, size_t ldc, clkit_bias_kind bias_kind, cl_mem bias, size_t bias_offset,
+    ptrdiff_t incbias, clkit_activation activation,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* Like clkit_shgemm_fused, for `count` products with one bias. */
+cl_int clkit_shgemm_batched_fused(cl_command_queue queue, clkit_layout layout,
+    clkit_transpose a_transpose, clkit_transpose b_transpose, size_t m, size_t n, size_t k,
+    float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset,
+    size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc,
+    size_t c_stride, size_t count, clkit_bias_kind bias_kind, cl_mem bias, size_t bias_offset,
+    ptrdiff_t incbias, clkit_activation activation,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
 /* y = alpha * op(A) * x + beta * y, where A is m x n.
  * If m or n is 0, y does not change.
  * A, x and y have the types of clkit_shgemm. */
@@ -248,6 +356,25 @@ cl_int clkit_sbgemm_batched(cl_command_queue queue, clkit_layout layout,
     float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset,
     size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc,
     size_t c_stride, size_t count,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* C = activation(alpha * op(A) * op(B) + beta * C + bias), rounded once.
+ * The types are those of clkit_sbgemm, and the bias has that of C.
+ * `incbias` may be 0. With CLKIT_NO_BIAS, `bias` is not used. */
+cl_int clkit_sbgemm_fused(cl_command_queue queue, clkit_layout layout, clkit_transpose a_transpose,
+    clkit_transpose b_transpose, size_t m, size_t n, size_t k, float alpha, cl_mem a,
+    size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb, float beta, cl_mem c,
+    size_t c_offset, size_t ldc, clkit_bias_kind bias_kind, cl_mem bias, size_t bias_offset,
+    ptrdiff_t incbias, clkit_activation activation,
+    cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
+
+/* Like clkit_sbgemm_fused, for `count` products with one bias. */
+cl_int clkit_sbgemm_batched_fused(cl_command_queue queue, clkit_layout layout,
+    clkit_transpose a_transpose, clkit_transpose b_transpose, size_t m, size_t n, size_t k,
+    float alpha, cl_mem a, size_t a_offset, size_t lda, size_t a_stride, cl_mem b, size_t b_offset,
+    size_t ldb, size_t b_stride, float beta, cl_mem c, size_t c_offset, size_t ldc,
+    size_t c_stride, size_t count, clkit_bias_kind bias_kind, cl_mem bias, size_t bias_offset,
+    ptrdiff_t incbias, clkit_activation activation,
     cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 
 /* y = alpha * op(A) * x + beta * y, where A is m x n.

@@ -1,14 +1,35 @@
 //! Products of matrices and vectors, and the transpose.
 
 use clkit::Result;
-use clkit_ops::{Batch, gemm, gemm_batched, gemv, transpose};
+use clkit_ops::{Activation, Batch, Factor, FusedGemm, Gemm, gemm, gemm_batched, gemv, transpose};
 
-use super::operands::Shape;
+use super::call::Call;
+use super::operands::{OwnedVector, Shape};
 use super::status::invalid;
 use super::types::*;
 
+constants! {
+    /// Whether a bias has m elements, one for each row of C, or n, one for each column.
+    type clkit_bias_kind {
+        CLKIT_NO_BIAS = 0,
+        CLKIT_BIAS_PER_ROW = 1,
+        CLKIT_BIAS_PER_COLUMN = 2,
+    }
+
+    /// The function that a fused product applies last. NaN stays NaN.
+    /// CLKIT_GELU is x * (1 + erf(x / sqrt(2))) / 2, and not the approximation with tanh.
+    type clkit_activation {
+        CLKIT_NO_ACTIVATION = 0,
+        CLKIT_RELU = 1,
+        CLKIT_GELU = 2,
+    }
+}
+
 macro_rules! products {
-    ($($gemm:ident, $batched:ident, $gemv:ident: $T:ty => $C:ty, by $S:ty, $types:literal;)*) => {
+    ($(
+        $gemm:ident, $batched:ident, $fused:ident, $batched_fused:ident, $gemv:ident:
+        $T:ty => $C:ty, by $S:ty, $types:literal;
+    )*) => {
         operations! {
             $(
                 /// C = alpha * op(A) * op(B) + beta * C, where op(A) is m x k and op(B) is k x n.
@@ -45,6 +66,48 @@ macro_rules! products {
                     let b = Batch::new(b.input(), count).stride(b_stride);
                     let c = Batch::new(c.output(), count).stride(c_stride);
                     gemm_batched(call.queue, alpha, a, b, beta, c).map(drop)
+                }
+
+                /// C = activation(alpha * op(A) * op(B) + beta * C + bias), rounded once.
+                #[doc = concat!("The types are those of ", stringify!($gemm), ", and the bias has that of C.")]
+                /// `incbias` may be 0. With CLKIT_NO_BIAS, `bias` is not used.
+                fn $fused(
+                    call, layout: clkit_layout, a_transpose: clkit_transpose,
+                    b_transpose: clkit_transpose, m: usize, n: usize, k: usize, alpha: $S,
+                    a: cl_mem, a_offset: usize, lda: usize, b: cl_mem, b_offset: usize, ldb: usize,
+                    beta: $S, c: cl_mem, c_offset: usize, ldc: usize, bias_kind: clkit_bias_kind,
+                    bias: cl_mem, bias_offset: usize, incbias: isize, activation: clkit_activation,
+                ) {
+                    let shapes = shapes(layout, a_transpose, b_transpose, [m, n, k])?;
+                    let a = call.matrix::<$T>("a", shapes[0], (a, a_offset, lda))?;
+                    let b = call.matrix::<$T>("b", shapes[1], (b, b_offset, ldb))?;
+                    let mut c = call.matrix::<$C>("c", shapes[2], (c, c_offset, ldc))?;
+                    let bias = Bias::new(call, bias_kind, [m, n, k], (bias, bias_offset, incbias))?;
+                    let fused = bias.fused_with(activation)?;
+                    fused.run(call.queue, alpha, a.input(), b.input(), beta, c.output()).map(drop)
+                }
+
+                #[doc = concat!("Like ", stringify!($fused), ", for `count` products with one bias.")]
+                fn $batched_fused(
+                    call, layout: clkit_layout, a_transpose: clkit_transpose,
+                    b_transpose: clkit_transpose, m: usize, n: usize, k: usize, alpha: $S,
+                    a: cl_mem, a_offset: usize, lda: usize, a_stride: usize,
+                    b: cl_mem, b_offset: usize, ldb: usize, b_stride: usize, beta: $S,
+                    c: cl_mem, c_offset: usize, ldc: usize, c_stride: usize, count: usize,
+                    bias_kind: clkit_bias_kind, bias: cl_mem, bias_offset: usize, incbias: isize,
+                    activation: clkit_activation,
+                ) {
+                    let sizes = if count == 0 { [0; 3] } else { [m, n, k] };
+                    let shapes = shapes(layout, a_transpose, b_transpose, sizes)?;
+                    let a = call.matrix::<$T>("a", shapes[0], (a, a_offset, lda))?;
+                    let b = call.matrix::<$T>("b", shapes[1], (b, b_offset, ldb))?;
+                    let mut c = call.matrix::<$C>("c", shapes[2], (c, c_offset, ldc))?;
+                    let bias = Bias::new(call, bias_kind, sizes, (bias, bias_offset, incbias))?;
+                    let a = Batch::new(a.input(), count).stride(a_stride);
+                    let b = Batch::new(b.input(), count).stride(b_stride);
+                    let c = Batch::new(c.output(), count).stride(c_stride);
+                    let fused = bias.fused_with(activation)?;
+                    fused.run_batched(call.queue, alpha, a, b, beta, c).map(drop)
                 }
 
                 /// y = alpha * op(A) * x + beta * y, where A is m x n.
@@ -86,18 +149,61 @@ macro_rules! products {
 }
 
 products! {
-    clkit_sgemm, clkit_sgemm_batched, clkit_sgemv: f32 => f32, by f32,
-        "A, B and C hold floats.";
-    clkit_dgemm, clkit_dgemm_batched, clkit_dgemv: f64 => f64, by f64,
-        "A, B and C hold doubles.";
-    clkit_hgemm, clkit_hgemm_batched, clkit_hgemv: f16 => f16, by f32,
+    clkit_sgemm, clkit_sgemm_batched, clkit_sgemm_fused, clkit_sgemm_batched_fused, clkit_sgemv:
+        f32 => f32, by f32, "A, B and C hold floats.";
+    clkit_dgemm, clkit_dgemm_batched, clkit_dgemm_fused, clkit_dgemm_batched_fused, clkit_dgemv:
+        f64 => f64, by f64, "A, B and C hold doubles.";
+    clkit_hgemm, clkit_hgemm_batched, clkit_hgemm_fused, clkit_hgemm_batched_fused, clkit_hgemv:
+        f16 => f16, by f32,
         "A, B and C hold halves. The sums are made in float, so no extension is needed.";
-    clkit_bgemm, clkit_bgemm_batched, clkit_bgemv: bf16 => bf16, by f32,
-        "A, B and C hold bfloat16 values. The sums are made in float.";
-    clkit_shgemm, clkit_shgemm_batched, clkit_shgemv: f16 => f32, by f32,
-        "A and B hold halves, and C holds floats.";
-    clkit_sbgemm, clkit_sbgemm_batched, clkit_sbgemv: bf16 => f32, by f32,
-        "A and B hold bfloat16 values, and C holds floats.";
+    clkit_bgemm, clkit_bgemm_batched, clkit_bgemm_fused, clkit_bgemm_batched_fused, clkit_bgemv:
+        bf16 => bf16, by f32, "A, B and C hold bfloat16 values. The sums are made in float.";
+    clkit_shgemm, clkit_shgemm_batched, clkit_shgemm_fused, clkit_shgemm_batched_fused, clkit_shgemv:
+        f16 => f32, by f32, "A and B hold halves, and C holds floats.";
+    clkit_sbgemm, clkit_sbgemm_batched, clkit_sbgemm_fused, clkit_sbgemm_batched_fused, clkit_sbgemv:
+        bf16 => f32, by f32, "A and B hold bfloat16 values, and C holds floats.";
+}
+
+enum Bias<C> {
+    None,
+    PerRow(OwnedVector<C>),
+    PerColumn(OwnedVector<C>),
+}
+
+impl<C: Factor> Bias<C> {
+    fn new(
+        call: &Call<'_>,
+        kind: clkit_bias_kind,
+        [m, n, _]: [usize; 3],
+        vector: (cl_mem, usize, isize),
+    ) -> Result<Self> {
+        match kind {
+            CLKIT_NO_BIAS => Ok(Self::None),
+            CLKIT_BIAS_PER_ROW => call.vector("bias", m, vector).map(Self::PerRow),
+            CLKIT_BIAS_PER_COLUMN => call.vector("bias", n, vector).map(Self::PerColumn),
+            _ => Err(invalid(
+                format!("`bias_kind` is {kind}"),
+                "use CLKIT_NO_BIAS, CLKIT_BIAS_PER_ROW or CLKIT_BIAS_PER_COLUMN",
+            )),
+        }
+    }
+
+    fn fused_with(&self, activation: clkit_activation) -> Result<FusedGemm<'_, C>> {
+        let fused = Gemm::new().fused().activation(match activation {
+            CLKIT_NO_ACTIVATION => Activation::Identity,
+            CLKIT_RELU => Activation::Relu,
+            CLKIT_GELU => Activation::Gelu,
+            _ => {
+                let help = "use CLKIT_NO_ACTIVATION, CLKIT_RELU or CLKIT_GELU";
+                return Err(invalid(format!("`activation` is {activation}"), help));
+            }
+        });
+        Ok(match self {
+            Self::None => fused,
+            Self::PerRow(bias) => fused.bias_per_row(bias),
+            Self::PerColumn(bias) => fused.bias_per_column(bias),
+        })
+    }
 }
 
 /// The shapes of op(A), op(B) and C.

@@ -23,7 +23,9 @@ const REDUCTIONS: &str = "Reductions
 
 fn header() -> String {
     let mut blocks = vec![heading("Types")];
-    blocks.extend(types::CONSTANTS.iter().chain(map::CONSTANTS).map(constants));
+    blocks.extend(
+        [types::CONSTANTS, blas::CONSTANTS, map::CONSTANTS].into_iter().flatten().map(constants),
+    );
     blocks.push(structure(&map::STRUCTURE));
     for (title, functions) in [
         (PRODUCTS, blas::FUNCTIONS),

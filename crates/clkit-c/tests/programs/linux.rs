@@ -57,11 +57,16 @@ fn products_match_the_host() {
     passes("products.c", POCL);
 }
 
-// The next three programs need many kernels, and Oclgrind builds them fastest.
+// The next four programs need many kernels, and Oclgrind builds them fastest.
 
 #[test]
 fn products_work_in_each_precision() {
     passes("precisions.c", OCLGRIND);
+}
+
+#[test]
+fn products_take_a_bias_and_an_activation() {
+    passes("fused.c", OCLGRIND);
 }
 
 #[test]
@@ -101,9 +106,15 @@ fn each_function_is_in_the_header_and_has_a_test() {
 
     // `mistakes.c` is left out, because a refused call shows no result.
     let mut untested = exported;
-    for file in
-        ["products.c", "precisions.c", "reductions.c", "arrays.c", "loaders.c", "threads.cpp"]
-    {
+    for file in [
+        "products.c",
+        "precisions.c",
+        "fused.c",
+        "reductions.c",
+        "arrays.c",
+        "loaders.c",
+        "threads.cpp",
+    ] {
         machine.build(file, &["-c"]);
         untested = &untested - &machine.symbols(&["--undefined-only"], "program");
     }
