@@ -53,11 +53,35 @@ class Error(RuntimeError):
 
 def release_context(context: Context) -> None: ...
 @overload
-def matmul(a: _OnDevice, b: _Any, /, out: Array | None = None) -> Array: ...
+def matmul(
+    a: _OnDevice,
+    b: _Any,
+    /,
+    out: Array | None = None,
+    *,
+    bias: _Any | None = None,
+    activation: Literal["relu", "gelu"] | None = None,
+) -> Array: ...
 @overload
-def matmul(a: ArrayLike, b: _OnDevice, /, out: Array | None = None) -> Array: ...
+def matmul(
+    a: ArrayLike,
+    b: _OnDevice,
+    /,
+    out: Array | None = None,
+    *,
+    bias: _Any | None = None,
+    activation: Literal["relu", "gelu"] | None = None,
+) -> Array: ...
 @overload
-def matmul(a: ArrayLike, b: ArrayLike, /, out: NDArray[Any] | None = None) -> Any: ...
+def matmul(
+    a: ArrayLike,
+    b: ArrayLike,
+    /,
+    out: NDArray[Any] | None = None,
+    *,
+    bias: _Any | None = None,
+    activation: Literal["relu", "gelu"] | None = None,
+) -> Any: ...
 @overload
 def dot(a: _OnDevice, b: _Any, out: Array | None = None) -> Array: ...
 @overload

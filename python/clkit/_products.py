@@ -9,6 +9,7 @@ from numpy.lib.array_utils import normalize_axis_index
 
 from ._copies import contiguous, converted, copied
 from ._elementwise import evaluate
+from ._epilogue import Epilogue, require_activation, varying_axis
 from ._native import CONSTANTS
 from ._operands import (
     ALL,
@@ -28,19 +29,35 @@ BLAS_LETTERS = {FLOAT16: "h", FLOAT32: "s", FLOAT64: "d"}
 DOT_TYPES = (*INTEGERS, FLOAT32, FLOAT64)
 
 
-def matmul(a: Any, b: Any, /, out: Any = None) -> Any:
-    """Like `numpy.matmul`, for floats: matrices, vectors, and stacks that are broadcast."""
+def matmul(
+    a: Any, b: Any, /, out: Any = None, *, bias: Any = None, activation: str | None = None
+) -> Any:
+    """Like `numpy.matmul`, for floats: matrices, vectors, and stacks that are broadcast.
+
+    The result is `activation(a @ b + bias)`, rounded once. For an m x n product, `bias` has the
+    shape (n,), (m, 1) or (), and is converted to the dtype of `a @ b`. `activation` is "relu", or
+    "gelu" for PyTorch's default GELU.
+    """
     a, b = operand("matmul", a, ALL), operand("matmul", b, ALL)
+    bias = None if bias is None else operand("matmul", bias, ALL)
+    require_activation(activation)
     dtype = require_dtype("matmul", np.result_type(a.dtype, b.dtype), FLOATS)
     require_aligned("matmul", a, -1, b, -min(b.ndim, 2))
     stack = np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
     rows, columns = a.shape[-2:-1], b.shape[1:][-1:]
-    with begin(a, b, out=out) as session:
+    with begin(a, b, bias, out=out) as session:
         result = session.output((*stack, *map(int, rows + columns)), dtype)
+        epilogue = None if activation is None else Epilogue(activation)
+        if bias is not None:
+            axis = varying_axis(bias.shape, result.shape, len(rows + columns))
+            vector = factor(session, bias, dtype).broadcast(result.shape).with_new_axis(0)
+            vector = vector.moved(axis, -1).at(*[0] * result.ndim)
+            epilogue = Epilogue(activation, vector, is_per_row=axis == -2 or b.ndim == 1)
         left, right = factor(session, a, dtype), factor(session, b, dtype)
         left = left.with_new_axis(0) if left.ndim == 1 else left
         right = right.with_new_axis(1) if right.ndim == 1 else right
-        multiply(session, left, right, result.reshaped((*stack, left.shape[-2], right.shape[-1])))
+        matrices = result.reshaped((*stack, left.shape[-2], right.shape[-1]))
+        multiply(session, left, right, matrices, epilogue)
         return session.finish(result)
 
 
@@ -111,11 +128,11 @@ def factor(session: Session, array: Any, dtype: DType) -> View:
     return converted(session, session.input(array), dtype)
 
 
-def multiply(session: Session, a: View, b: View, c: View) -> None:
+def multiply(session: Session, a: View, b: View, c: View, epilogue: Epilogue | None = None) -> None:
     """Sets each matrix of `c`, which is contiguous, to the product of those of `a` and `b`."""
     if c.size == 0:
         return
-    if b.ndim == 2 and a.is_contiguous:
+    if b.ndim == 2 and a.is_contiguous and not (epilogue and epilogue.is_per_row):
         # With one right factor, the whole stack is one tall product.
         rows = math.prod(c.shape[:-1])
         a, c = a.reshaped((rows, a.shape[-1])), c.reshaped((rows, c.shape[-1]))
@@ -127,13 +144,15 @@ def multiply(session: Session, a: View, b: View, c: View) -> None:
     flags = (CONSTANTS["NO_TRANS" if it == ROW_MAJOR else "TRANS"] for it in (a_layout, b_layout))
     (m, n), k = c.shape[-2:], a.shape[-1]
     gemm, head = f"{BLAS_LETTERS[c.dtype]}gemm", (ROW_MAJOR, *flags, m, n, k, 1.0)
+    fused, tail = ("_fused", epilogue.arguments) if epilogue else ("", ())
     if c.ndim == 2:
-        session.run(gemm, *head, *a.start, lda, *b.start, ldb, 0.0, *c.start, n)
+        session.run(gemm + fused, *head, *a.start, lda, *b.start, ldb, 0.0, *c.start, n, *tail)
         return
     longest = max(range(c.ndim - 2), key=c.shape.__getitem__)
     for x, y, z in parts([it.moved(longest, -3) for it in (a, b, c)], 3):
         factors = (*x.start, lda, x.strides[0], *y.start, ldb, y.strides[0])
-        session.run(f"{gemm}_batched", *head, *factors, 0.0, *z.start, n, z.strides[0], z.shape[0])
+        results = (*z.start, n, z.strides[0], z.shape[0])
+        session.run(f"{gemm}_batched{fused}", *head, *factors, 0.0, *results, *tail)
 
 
 def for_blas(session: Session, view: View) -> View:
