@@ -55,6 +55,7 @@ impl Project<'_> {
             sources => ending_in(&[".c", ".cpp", ".rs"]),
             headers => ending_in(&[".h", ".hpp"]),
             kernel => sources::kernel_file_name(self.request.template),
+            needs_c_library => self.request.template.needs_c_library(),
             commands => self.build_and_run_commands(),
             ..dependency.template_values
         };
@@ -100,13 +101,18 @@ impl Project<'_> {
 
     fn summary(&self, dependency: &Message) -> Message {
         let folder = self.request.folder.to_string_lossy();
-        let result = message!(
+        let mut result = message!(
             "Made `{folder}`: {language} with {build_system}, using {dependency}.",
             folder,
             language = self.language.title(),
             build_system = self.build_system.title(),
             dependency
         );
+        if self.request.template.needs_c_library() {
+            let need =
+                message!("It needs the C library of clkit. README.md says how to install it.");
+            result = result + Message::verbatim('\n') + need;
+        }
         let next_step = if self.build_system == BuildSystem::Vs2022 {
             let solution = self.request.folder.join(format!("{}.sln", self.name.program));
             message!("Open `{solution}`, and press Ctrl+F5.", solution = solution.display())

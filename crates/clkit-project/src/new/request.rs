@@ -53,10 +53,13 @@ pub enum ProgramTemplate {
     Matmul,
     /// Copy data to and from the device while a kernel runs
     Pipeline,
+    /// Compare your matrix multiply with the one in the C library of clkit
+    Sgemm,
 }
 
 impl Request<'_> {
-    /// Fills in the defaults, and checks that the build system can build the language.
+    /// Fills in the defaults, and checks that the build system can build the language, and
+    /// that the language has the template.
     pub(super) fn language_and_build_system(&self) -> Result<(Language, BuildSystem), Failure> {
         let language = self.language.unwrap_or(match self.build_system {
             Some(BuildSystem::Cargo) => Language::Rust,
@@ -78,6 +81,11 @@ impl Request<'_> {
             );
             return Err(Failure::new(message, help).misuse());
         }
+        if language == Language::Rust && self.template.needs_c_library() {
+            let message = message!("the template `sgemm` is only for C and C++");
+            let help = message!("in Rust, use `--template matmul`, and call `clkit_ops::gemm`");
+            return Err(Failure::new(message, help).misuse());
+        }
         Ok((language, build_system))
     }
 
@@ -90,6 +98,12 @@ impl Request<'_> {
         let (language, flags) = (language.title(), flags.strip_prefix(' ')?);
         let message = message!("a {language} project has no use for {flags}", language, flags);
         Some(Failure::new(message, message!("leave that out")))
+    }
+}
+
+impl ProgramTemplate {
+    pub(super) fn needs_c_library(self) -> bool {
+        matches!(self, Self::Sgemm)
     }
 }
 

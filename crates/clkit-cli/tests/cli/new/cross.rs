@@ -1,5 +1,6 @@
 //! Projects for Windows: read by the real MSBuild, built by mingw, and run under Wine.
 
+use clkit_testing::CLibrary;
 use serde_json::Value;
 
 use super::*;
@@ -186,4 +187,42 @@ fn cmake_and_make_cross_build_with_either_sdk() {
         let folder = projects.build(&projects.project("演示", &flags), build, arguments);
         projects.assert_runs_under_wine(&folder.join("演示.exe"), projects.root.path());
     }
+}
+
+#[test]
+#[ignore = "needs scripts/test-projects"]
+fn visual_studio_asks_for_the_c_library_and_then_finds_it() {
+    let mut projects = ProjectsFolder::new();
+    fs::create_dir(projects.path("App Data")).unwrap();
+    projects.variables.push(("LOCALAPPDATA", projects.path("App Data")));
+    let project = projects.project("demo", "--build vs2022 --template sgemm");
+    let build = |platform, status| {
+        text(&mut projects.msbuild(&project.join("demo.sln"), "Release", platform), status).0
+    };
+    assert_mentions(
+        build("x64", 1),
+        &["The C library of clkit is not in", "App Data", "README.md"],
+    );
+
+    let library = CLibrary::for_windows();
+    std::os::unix::fs::symlink(library.prefix(), projects.path("App Data/clkit")).unwrap();
+    assert_mentions(build("x86", 1), &["Choose the platform x64"]);
+    let program = projects.build_as_evaluated(&project.join("demo.vcxproj"), "Release", "x64");
+    assert_mentions(build("x64", 0), &["Built demo"]);
+    projects.assert_runs_under_wine(&program, projects.root.path());
+}
+
+#[test]
+#[ignore = "needs scripts/test-projects"]
+fn cmake_and_make_put_the_c_library_beside_the_program() {
+    let (mut projects, library) = (ProjectsFolder::new(), CLibrary::for_windows());
+    projects.variables.push(("CLKIT_PREFIX", library.prefix().into()));
+    let cross_build = |build, arguments| {
+        let flags = format!("--lang c --build {build} --sdk bundled --template sgemm");
+        projects.build(&projects.project(&format!("with-{build}"), &flags), build, arguments)
+    };
+    let folder = cross_build("make", "CC=x86_64-w64-mingw32-gcc");
+    projects.assert_runs_under_wine(&folder.join("with-make.exe"), projects.root.path());
+    let arguments = "-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc";
+    assert!(cross_build("cmake", arguments).join("clkit.dll").is_file());
 }

@@ -3,6 +3,7 @@
 mod cross;
 mod names;
 mod programs;
+mod sgemm;
 mod writing;
 
 use std::fs;
@@ -59,6 +60,7 @@ impl ProjectsFolder {
         for variable in ["CUDA_PATH", "CONDA_PREFIX", "ONEAPI_ROOT", "VCPKG_ROOT", "CLKIT_DEVICE"] {
             command.env_remove(variable);
         }
+        command.env_remove("CLKIT_PREFIX");
         command.envs(self.variables.iter().cloned());
     }
 

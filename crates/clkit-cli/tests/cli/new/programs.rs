@@ -5,7 +5,7 @@ use clkit_testing::{CLOVER, OCLGRIND, RUSTICL};
 use super::*;
 
 /// Changes that make each template's kernel wrong in just its last element.
-const KERNEL_BUGS: [(&str, &str); 3] = [
+pub(super) const KERNEL_BUGS: [(&str, &str); 3] = [
     ("i < n", "i < n - 1"),
     ("if (row < n && column < n)", "if (row < n && column < n && row + column < 2 * n - 2)"),
     ("i < n", "i < n - (n == 5)"),
@@ -35,7 +35,7 @@ fn every_template_runs_and_checks_its_result(language: &str, build: &str, flags:
 }
 
 /// `sanitize` finds no mistake in the program, and knows the lines of its launches.
-fn assert_is_clean_inside(projects: &ProjectsFolder, program: &Path, size: &str) {
+pub(super) fn assert_is_clean_inside(projects: &ProjectsFolder, program: &Path, size: &str) {
     let mut sanitize = crate::clkit(&projects.vendors, "--json sanitize --");
     let report = text(sanitize.arg(program).arg(size), 0).0;
     let report: serde_json::Value = serde_json::from_str(&report).unwrap();
