@@ -14,7 +14,7 @@ operations! {
     fn clkit_write_buffer(
         call, buffer: cl_mem, byte_offset: usize, size: usize, data: *const c_void,
     ) {
-        let mut part = part(call, buffer, byte_offset, size)?;
+        let mut part = part(call, buffer, byte_offset, size, true)?;
         // SAFETY: the C caller's promise.
         call.queue.write(&mut part, unsafe { array("data", data.cast(), size)? })
     }
@@ -23,7 +23,7 @@ operations! {
     fn clkit_read_buffer(
         call, buffer: cl_mem, byte_offset: usize, size: usize, data: *mut c_void,
     ) {
-        let part = part(call, buffer, byte_offset, size)?;
+        let part = part(call, buffer, byte_offset, size, false)?;
         if size == 0 {
             return call.queue.read_into(&part, &mut []);
         }
@@ -33,8 +33,18 @@ operations! {
     }
 }
 
-fn part(call: &Call<'_>, raw: cl_mem, offset: usize, size: usize) -> Result<Buffer<u8>> {
+fn part(
+    call: &Call<'_>,
+    raw: cl_mem,
+    offset: usize,
+    size: usize,
+    is_write: bool,
+) -> Result<Buffer<u8>> {
     let buffer = call.buffer::<u8>("buffer", raw, size == 0)?;
+    if !raw.is_null() {
+        // SAFETY: the C caller's promise.
+        unsafe { call.command.require_host_access(raw, is_write)? };
+    }
     match offset.checked_add(size).filter(|&end| end <= buffer.len()) {
         Some(end) => call.command.prepare_transfer(size).and_then(|()| buffer.slice(offset..end)),
         None => {

@@ -106,6 +106,14 @@ static void transfers(float *values) {
     INVALID("do not fit", clkit_read_buffer(queue, y, (size_t)-1, 2, values, NO_EVENTS));
     INVALID("`data` is NULL", clkit_write_buffer(queue, y, 0, 16, NULL, NO_EVENTS));
     INVALID("`data` is NULL", clkit_read_buffer(queue, y, 0, 16, NULL, NO_EVENTS));
+    cl_mem hidden = buffer_of(CL_MEM_HOST_NO_ACCESS, 16, values);
+    cl_mem readable = buffer_of(CL_MEM_HOST_READ_ONLY, 16, values);
+    cl_mem writable = buffer_of(CL_MEM_HOST_WRITE_ONLY, 16, values);
+    FAILS(CL_INVALID_OPERATION, "CL_MEM_HOST_NO_ACCESS", clkit_read_buffer(queue, hidden, 0, 16, values, NO_EVENTS));
+    FAILS(CL_INVALID_OPERATION, "CL_MEM_HOST_READ_ONLY", clkit_write_buffer(queue, readable, 0, 16, values, NO_EVENTS));
+    FAILS(CL_INVALID_OPERATION, "CL_MEM_HOST_WRITE_ONLY", clkit_read_buffer(queue, writable, 0, 16, values, NO_EVENTS));
+    OK(clkit_read_buffer(queue, readable, 0, 16, values, NO_EVENTS));
+    OK(clkit_write_buffer(queue, writable, 0, 16, values, NO_EVENTS));
     INVALID("`buffer` is NULL", clkit_create_buffer(queue, 16, NULL));
     INVALID("`queue` is NULL", clkit_default_queue(NULL, NULL));
     FAILS(CL_INVALID_BUFFER_SIZE, "creating a buffer of", clkit_create_buffer(queue, (size_t)-1, &made));

@@ -85,6 +85,24 @@ impl<'a> RawCommand<'a> {
         }
     }
 
+    /// Fails if the flags of `raw` do not let the host write it, or else read it.
+    ///
+    /// # Safety
+    /// `raw` must be a live `cl_mem` of the queue's driver.
+    pub unsafe fn require_host_access(&self, raw: *mut c_void, is_write: bool) -> Result<()> {
+        // SAFETY: the caller's promise, and this is the type of the flags.
+        let flags: cl::cl_mem_flags = unsafe { self.ask("buffer", raw, cl::CL_MEM_FLAGS)? };
+        let flag = match flags {
+            _ if flags & cl::CL_MEM_HOST_NO_ACCESS != 0 => "CL_MEM_HOST_NO_ACCESS",
+            _ if flags & cl::CL_MEM_HOST_READ_ONLY != 0 && is_write => "CL_MEM_HOST_READ_ONLY",
+            _ if flags & cl::CL_MEM_HOST_WRITE_ONLY != 0 && !is_write => "CL_MEM_HOST_WRITE_ONLY",
+            _ => return Ok(()),
+        };
+        let message = format!("`buffer` has the flag {flag}, which forbids this transfer");
+        let error = Error::usage(Code::CL_INVALID_OPERATION, "clkit::from_raw", message);
+        Err(error.with_help("create the buffer without that flag"))
+    }
+
     /// Call this before a transfer. A staged one runs on another queue, so it would pass the
     /// barriers that the caller has put on an out-of-order queue. This waits for them.
     pub fn prepare_transfer(&self, bytes: usize) -> Result<()> {
