@@ -9,7 +9,6 @@ mod common;
 mod race;
 
 use clkit::Queue;
-use clkit_ops::Sorter;
 use race::{Contender, Outcome, Peer, race, seconds};
 
 const ROUNDS: usize = 11;
@@ -47,30 +46,17 @@ fn scan(queue: &Queue, len: usize, peer_name: &str) -> Outcome<()> {
 fn sort(queue: &Queue, len: usize, peer_name: &str) -> Outcome<()> {
     let mut host: Vec<_> = random_words().take(len).collect();
     let context = queue.context();
-    let (unsorted, mut sorter) = (context.buffer_from(&host)?, Sorter::new());
-    let mut keys = [context.buffer(len)?, context.buffer(len)?];
-    let [first, second] = &mut keys;
-    let with_sorter = || {
-        queue.copy(&unsorted, first)?;
+    let (unsorted, mut keys) = (context.buffer_from(&host)?, context.buffer(len)?);
+    let ours = || {
+        queue.copy(&unsorted, &mut keys)?;
         queue.finish()?;
-        seconds(queue, 1, || sorter.sort(queue, &*first))
+        seconds(queue, 1, || clkit_ops::sort(queue, &keys))
     };
-    let alone = || {
-        queue.copy(&unsorted, second)?;
-        queue.finish()?;
-        seconds(queue, 1, || clkit_ops::sort(queue, &*second))
-    };
-    let contenders = vec![
-        ("Sorter::sort", Box::new(with_sorter) as _),
-        ("sort", Box::new(alone) as _),
-        peer(peer_name, len, queue)?,
-    ];
+    let contenders = vec![("sort", Box::new(ours) as _), peer(peer_name, len, queue)?];
     race(contenders, ROUNDS, 1e-6 * len as f64, "Mkeys/s")?;
 
     host.sort_unstable();
-    for keys in keys {
-        assert!(queue.read(&keys)? == host, "the keys are not sorted");
-    }
+    assert!(queue.read(&keys)? == host, "the keys are not sorted");
     Ok(())
 }
 

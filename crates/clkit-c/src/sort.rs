@@ -1,12 +1,7 @@
 //! Sorts.
 
-use std::sync::Mutex;
+use clkit_ops::{argsort, sort, sort_pairs};
 
-use clkit::Result;
-use clkit_ops::Sorter;
-
-use super::call::Call;
-use super::contexts::lock;
 use super::types::*;
 
 operations! {
@@ -15,7 +10,7 @@ operations! {
     fn clkit_sort(call, key_type: clkit_type, n: usize, keys: cl_mem, keys_offset: usize) {
         with_type!(key_type as K in keys => {
             let keys = call.vector::<K>("keys", n, (keys, keys_offset, 1))?;
-            with_sorter(call, &|sorter| sorter.sort(call.queue, &keys))
+            sort(call.queue, &keys)
         })
     }
 
@@ -27,7 +22,7 @@ operations! {
         with_type!(key_type as K in keys => with_type!(value_type as V in bits => {
             let keys = call.vector::<K>("keys", n, (keys, keys_offset, 1))?;
             let values = call.vector::<V>("values", n, (values, values_offset, 1))?;
-            with_sorter(call, &|sorter| sorter.sort_pairs(call.queue, &keys, &values))
+            sort_pairs(call.queue, &keys, &values)
         }))
     }
 
@@ -40,22 +35,7 @@ operations! {
         with_type!(key_type as K in keys => with_type!(index_type as I in [i32, u32, i64, u64] => {
             let keys = call.vector::<K>("keys", n, (keys, keys_offset, 1))?;
             let indices = call.vector::<I>("indices", n, (indices, indices_offset, 1))?;
-            with_sorter(call, &|sorter| sorter.argsort(call.queue, &keys, &indices))
+            argsort(call.queue, &keys, &indices)
         }))
     }
-}
-
-/// The memory is kept for one queue only, because it is large. Another queue gets new memory, so
-/// that it never waits for the first.
-fn with_sorter(call: &Call<'_>, sort: &dyn Fn(&mut Sorter) -> Result<()>) -> Result<()> {
-    /// The last sorter, with the address of its queue.
-    struct Kept(Mutex<Option<(usize, Sorter)>>);
-
-    let user = call.queue.as_raw().addr();
-    let kept = call.queue.context().cached(|| Ok(Kept(Mutex::default())))?;
-    let last = lock(&kept.0).take();
-    let mut sorter = last.filter(|(owner, _)| *owner == user).unwrap_or_default().1;
-    let outcome = sort(&mut sorter);
-    *lock(&kept.0) = Some((user, sorter));
-    outcome
 }

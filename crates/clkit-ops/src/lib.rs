@@ -9,7 +9,8 @@
 //! | Matrices | [`gemm()`], [`gemm_batched`], [`gemv()`], [`transpose()`] |
 //!
 //! Each function builds its kernels on first use, and keeps them with the context. Like a launch,
-//! it returns without waiting for the device.
+//! it returns without waiting for the device. The context also keeps some scratch memory, which
+//! [`set_scratch_limit`] and [`release_scratch`] control.
 
 mod add;
 mod batch;
@@ -49,9 +50,10 @@ pub use reduce::to_host::{
     sum_to_host,
 };
 pub use reduce::{Lanes, Real, Summand, argmax, argmin, dot, max, min, norm, sum};
+pub use runtime::scratch::{release_scratch, set_scratch_limit};
 pub use scan::{exclusive_scan, inclusive_scan};
 pub use sort::order::{SortIndex, SortKey};
-pub use sort::{Sorter, argsort, sort, sort_pairs};
+pub use sort::{argsort, sort, sort_pairs};
 pub use transpose::transpose;
 pub use tuning::tunable::TuningParameter;
 pub use vector::Vector;

@@ -57,8 +57,9 @@ use crate::runtime::operands::Call;
 /// The three matrices may be blocks of one buffer, if `c` shares no element with the others. Give
 /// `c` a second handle to the buffer, from [`slice(..)`](Buffer::slice).
 ///
-/// The scratch memory is no larger than `a` and `b`, and the context keeps up to 64 MiB of it for
-/// later calls. To get an event for the end of the product, use [`Queue::marker`].
+/// The scratch memory is no larger than `a` and `b`, and the context keeps it for later calls, up
+/// to a [limit](crate::set_scratch_limit). To get an event for the end of the product, use
+/// [`Queue::marker`].
 ///
 /// # Errors
 /// If the shapes do not agree, a matrix does not fit its buffer, `c` shares elements with `a` or

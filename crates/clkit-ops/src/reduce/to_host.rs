@@ -69,11 +69,8 @@ pub fn argmax_to_host<'a, T: Number>(queue: &Queue, x: impl Into<Vector<'a, T>>)
 
 /// Returns the value that `write` puts in a buffer of one element.
 fn read_one<R: Number>(queue: &Queue, write: impl FnOnce(&Buffer<R>) -> Result<()>) -> Result<R> {
-    // Scratch memory is kept for each element type. With a type of its own, this small buffer does
-    // not displace that of the passes.
-    with_scratch(queue, "a reduction's result", 1, |result: &mut Buffer<[R; 1]>| {
-        let result = result.cast()?;
-        write(&result)?;
-        Ok(queue.read(&result)?[0])
+    with_scratch(queue, "a reduction's result", 1, |result| {
+        write(result)?;
+        Ok(queue.read(result)?[0])
     })
 }

@@ -2,25 +2,23 @@
 
 pub(crate) mod order;
 mod passes;
-mod spares;
 #[cfg(test)]
 mod tests;
 
 use std::any::type_name;
 
-use clkit::{Buffer, Pod, Queue, Result};
+use clkit::{Pod, Queue, Result};
 
 use self::order::{SortIndex, SortKey};
 use self::passes::Task;
-use self::spares::Spares;
 use crate::runtime::operands::{Call, Operand};
 use crate::vector::Vector;
 
 /// Sorts `keys` in place, in [ascending order](SortKey). The sort is stable: equal keys, such as -0
 /// and +0, keep their order.
 ///
-/// It needs temporary memory of about the size of `keys`. To sort large arrays often, use a
-/// [`Sorter`].
+/// It needs temporary memory of about the size of `keys`. The context keeps that memory for the
+/// next sort, up to a [limit](crate::set_scratch_limit).
 ///
 /// ```
 /// # let context = clkit::Context::new(&clkit::Device::best()?)?;
@@ -34,7 +32,10 @@ use crate::vector::Vector;
 /// # Errors
 /// If `keys` does not fit in its buffer, has a stride other than 1, or is read-only or write-only.
 pub fn sort<'a, K: SortKey>(queue: &Queue, keys: impl Into<Vector<'a, K>>) -> Result<()> {
-    sort_with(Spares::OfContext, queue, keys.into())
+    let (call, keys) = (Call::new("clkit_ops::sort", queue), keys.into());
+    check_rearranged(call, "keys", keys)?;
+    // SAFETY: the vector is contiguous, and fits in its buffer.
+    unsafe { passes::run(call, keys, Task::<K>::Keys) }
 }
 
 /// Like [`sort()`], and moves each of the `values` with the key at its index.
@@ -47,7 +48,13 @@ pub fn sort_pairs<'a, K: SortKey, V: Pod>(
     keys: impl Into<Vector<'a, K>>,
     values: impl Into<Vector<'a, V>>,
 ) -> Result<()> {
-    sort_pairs_with(Spares::OfContext, queue, keys.into(), values.into())
+    let call = Call::new("clkit_ops::sort_pairs", queue);
+    let (keys, values) = (keys.into(), values.into());
+    let checked_keys = check_rearranged(call, "keys", keys)?;
+    call.require_apart(&check_rearranged(call, "values", values)?, &[checked_keys])?;
+    call.require_same_len(&[("keys", keys.len), ("values", values.len)])?;
+    // SAFETY: the vectors are contiguous and apart, have one length, and fit in their buffers.
+    unsafe { passes::run(call, keys, Task::Pairs(values)) }
 }
 
 /// Sets `indices[i]` to the index of the key that [`sort()`] would put at `i`, as NumPy's `argsort`
@@ -60,81 +67,8 @@ pub fn argsort<'a, K: SortKey, I: SortIndex>(
     keys: impl Into<Vector<'a, K>>,
     indices: impl Into<Vector<'a, I>>,
 ) -> Result<()> {
-    argsort_with(Spares::OfContext, queue, keys.into(), indices.into())
-}
-
-/// Sorts as the free functions do, and keeps its temporary memory until it is dropped.
-///
-/// A context keeps only 64 MiB of such memory, so [`sort()`] allocates again for each large array.
-#[derive(Debug, Default)]
-pub struct Sorter {
-    spares: Vec<Buffer<u64>>,
-}
-
-impl Sorter {
-    /// A sorter that has no memory yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Works as [`sort()`] does, with the same errors.
-    pub fn sort<'a, K: SortKey>(
-        &mut self,
-        queue: &Queue,
-        keys: impl Into<Vector<'a, K>>,
-    ) -> Result<()> {
-        sort_with(Spares::Own(&mut self.spares), queue, keys.into())
-    }
-
-    /// Works as [`sort_pairs`] does, with the same errors.
-    pub fn sort_pairs<'a, K: SortKey, V: Pod>(
-        &mut self,
-        queue: &Queue,
-        keys: impl Into<Vector<'a, K>>,
-        values: impl Into<Vector<'a, V>>,
-    ) -> Result<()> {
-        sort_pairs_with(Spares::Own(&mut self.spares), queue, keys.into(), values.into())
-    }
-
-    /// Works as [`argsort`] does, with the same errors.
-    pub fn argsort<'a, K: SortKey, I: SortIndex>(
-        &mut self,
-        queue: &Queue,
-        keys: impl Into<Vector<'a, K>>,
-        indices: impl Into<Vector<'a, I>>,
-    ) -> Result<()> {
-        argsort_with(Spares::Own(&mut self.spares), queue, keys.into(), indices.into())
-    }
-}
-
-fn sort_with<K: SortKey>(spares: Spares<'_>, queue: &Queue, keys: Vector<'_, K>) -> Result<()> {
-    let call = Call::new("clkit_ops::sort", queue);
-    check_rearranged(call, "keys", keys)?;
-    // SAFETY: the vector is contiguous, and fits in its buffer.
-    unsafe { passes::run(call, spares, keys, Task::<K>::Keys) }
-}
-
-fn sort_pairs_with<K: SortKey, V: Pod>(
-    spares: Spares<'_>,
-    queue: &Queue,
-    keys: Vector<'_, K>,
-    values: Vector<'_, V>,
-) -> Result<()> {
-    let call = Call::new("clkit_ops::sort_pairs", queue);
-    let checked_keys = check_rearranged(call, "keys", keys)?;
-    call.require_apart(&check_rearranged(call, "values", values)?, &[checked_keys])?;
-    call.require_same_len(&[("keys", keys.len), ("values", values.len)])?;
-    // SAFETY: the vectors are contiguous and apart, have one length, and fit in their buffers.
-    unsafe { passes::run(call, spares, keys, Task::Pairs(values)) }
-}
-
-fn argsort_with<K: SortKey, I: SortIndex>(
-    spares: Spares<'_>,
-    queue: &Queue,
-    keys: Vector<'_, K>,
-    indices: Vector<'_, I>,
-) -> Result<()> {
     let call = Call::new("clkit_ops::argsort", queue);
+    let (keys, indices) = (keys.into(), indices.into());
     if I::try_from(keys.len.saturating_sub(1)).is_err() {
         let message = format!(
             "`keys` has {} elements, too many for indices of {}",
@@ -148,7 +82,7 @@ fn argsort_with<K: SortKey, I: SortIndex>(
     call.require_apart(&check_rearranged(call, "indices", indices)?, &[checked_keys])?;
     call.require_same_len(&[("keys", keys.len), ("indices", indices.len)])?;
     // SAFETY: the vectors are contiguous and apart, have one length, and fit in their buffers.
-    unsafe { passes::run(call, spares, keys, Task::Indices(indices)) }
+    unsafe { passes::run(call, keys, Task::Indices(indices)) }
 }
 
 /// Checks a vector that some passes write and others read.

@@ -1,12 +1,12 @@
 //! A radix sort, which makes one pass for each byte of the keys, lowest first.
 
-use clkit::{ArgList, Pod, Result, Scalar, Untyped, Version};
+use clkit::{ArgList, Buffer, Pod, Queue, Result, Scalar, Untyped, Version};
 
 use super::order::{Order, SortKey};
-use super::spares::Spares;
 use crate::number::Number;
 use crate::runtime::operands::Call;
 use crate::runtime::program::program;
+use crate::runtime::scratch::with_scratch;
 use crate::scan::tiles::{Items, TileKernel, cached_for, copied_as};
 use crate::scan::{Scan, scan};
 use crate::vector::Vector;
@@ -27,15 +27,14 @@ pub(super) enum Task<'a, V> {
 /// The vectors must be contiguous and apart, have one length, and fit in their buffers.
 pub(super) unsafe fn run<K: SortKey, V: Pod>(
     call: Call<'_>,
-    spares: Spares<'_>,
     keys: Vector<'_, K>,
     task: Task<'_, V>,
 ) -> Result<()> {
     // SAFETY: the caller checked the vectors, and the type of the positions is wide enough.
     unsafe {
         match i32::try_from(keys.len) {
-            Ok(_) => run_with_positions::<u32, K, V>(call, spares, keys, task),
-            Err(_) => run_with_positions::<u64, K, V>(call, spares, keys, task),
+            Ok(_) => run_with_positions::<u32, K, V>(call, keys, task),
+            Err(_) => run_with_positions::<u64, K, V>(call, keys, task),
         }
     }
 }
@@ -44,7 +43,6 @@ pub(super) unsafe fn run<K: SortKey, V: Pod>(
 /// As for [`run`]. `P` must be an unsigned type that holds twice the length.
 pub(super) unsafe fn run_with_positions<P: Number, K: SortKey, V: Pod>(
     call: Call<'_>,
-    spares: Spares<'_>,
     keys: Vector<'_, K>,
     task: Task<'_, V>,
 ) -> Result<()> {
@@ -72,13 +70,13 @@ pub(super) unsafe fn run_with_positions<P: Number, K: SortKey, V: Pod>(
     let cells = DIGITS * count_digits.tiles(len);
     let bytes_if = |is_needed: bool, each: usize| if is_needed { len * each } else { 0 };
     let sizes = [
-        bytes_if(passes > 1, size_of::<K>()),
-        cells * size_of::<P>(),
-        bytes_if(passes > 1 && values.is_some(), size_of::<V>()),
+        ("a sort's spare keys", bytes_if(passes > 1, size_of::<K>())),
+        ("a sort's table of digits", cells * size_of::<P>()),
+        ("a sort's spare values", bytes_if(passes > 1 && values.is_some(), size_of::<V>())),
         // An argsort may not write the caller's keys, so it needs a second place for them.
-        bytes_if(passes > 2 && is_argsort, size_of::<K>()),
+        ("an argsort's spare keys", bytes_if(passes > 2 && is_argsort, size_of::<K>())),
     ];
-    spares.lend(queue, &sizes, |spares| {
+    with_spares(queue, &sizes, Vec::new(), |spares| {
         let (table, spare_values) = (spares[1].cast::<P>()?, spares[2].cast::<V>()?);
         let spare_keys = [spares[0].cast::<K>()?, spares[3].cast()?];
         let [first_spare, second_spare] = spare_keys.each_ref().map(Vector::from);
@@ -114,6 +112,21 @@ pub(super) unsafe fn run_with_positions<P: Number, K: SortKey, V: Pod>(
             from = to;
         }
         Ok(())
+    })
+}
+
+/// Calls `work` with a buffer for each name in `sizes`, of at least that many bytes. `lent` holds
+/// those that are ready. All are of `u64`, so that sorts of any types share them.
+fn with_spares(
+    queue: &Queue,
+    sizes: &[(&'static str, usize)],
+    mut lent: Vec<Buffer<u64>>,
+    work: impl FnOnce(&[Buffer<u64>]) -> Result<()>,
+) -> Result<()> {
+    let Some(&(name, bytes)) = sizes.get(lent.len()) else { return work(&lent) };
+    with_scratch(queue, name, bytes.div_ceil(size_of::<u64>()).max(1), |buffer| {
+        lent.push(buffer.slice(..)?);
+        with_spares(queue, sizes, lent, work)
     })
 }
 

@@ -5,10 +5,9 @@ use clkit_testing::assert_mentions;
 use half::{bf16, f16};
 
 use super::passes::{Task, run_with_positions};
-use super::spares::Spares;
 use crate::runtime::operands::Call;
 use crate::testing::{Target, any_queue, has_many_types, on_each_target};
-use crate::{SortIndex, SortKey, Sorter, Vector, argsort, sort, sort_pairs};
+use crate::{SortIndex, SortKey, Vector, argsort, release_scratch, sort, sort_pairs};
 
 trait Key: SortKey + PartialOrd + Debug {}
 
@@ -37,9 +36,9 @@ fn gather<T: Copy>(elements: &[T], order: &[usize]) -> Vec<T> {
     order.iter().map(|&index| elements[index]).collect()
 }
 
-fn check_sort<K: Key>(target: &mut Target, sorter: &mut Sorter, keys: &[K]) -> Result<()> {
+fn check_sort<K: Key>(target: &mut Target, keys: &[K]) -> Result<()> {
     let placed = target.place_with_stride(keys, 1)?;
-    sorter.sort(&target.queue, placed.vector())?;
+    sort(&target.queue, placed.vector())?;
     placed.assert_starts_with(&target.queue, &gather(keys, &stable_order(keys)))
 }
 
@@ -67,22 +66,18 @@ fn check_wide_positions<V: Pod + Debug>(target: &mut Target) -> Result<()> {
     let placed = (target.place_with_stride(&keys, 1)?, target.place_with_stride(&values, 1)?);
     let (call, task) = (Call::new("test", &target.queue), Task::Pairs(placed.1.vector()));
     // SAFETY: each vector is contiguous, and fits in a buffer of its own. Their lengths are equal.
-    unsafe { run_with_positions::<u64, _, _>(call, Spares::OfContext, placed.0.vector(), task)? };
+    unsafe { run_with_positions::<u64, _, _>(call, placed.0.vector(), task)? };
     placed.1.assert_starts_with(&target.queue, &gather(&values, &stable_order(&keys)))
 }
 
 fn check_other_types(target: &mut Target) -> Result<()> {
-    let (len, mut sorter) = (target.long, Sorter::new());
-    for len in [1, len, 50] {
-        let keys = random_keys(target, len, &[0, u32::MAX]);
-        check_sort(target, &mut sorter, &keys)?;
-    }
+    let len = target.long;
     let keys = random_keys(target, len, &[i64::MIN, -1, i64::MAX]);
-    check_sort(target, &mut sorter, &keys)?;
+    check_sort(target, &keys)?;
     let keys = random_keys(target, len, &FLOATS.map(f16::from_f32));
-    check_sort(target, &mut sorter, &keys)?;
+    check_sort(target, &keys)?;
     let keys = random_keys(target, len, &FLOATS.map(bf16::from_f32));
-    check_sort(target, &mut sorter, &keys)?;
+    check_sort(target, &keys)?;
     let keys = random_keys(target, len, &[i8::MIN, i8::MAX]);
     check_pairs::<_, i64>(target, &keys)?;
     let keys = random_keys(target, len / 2, &FLOATS.map(f64::from));
@@ -97,6 +92,10 @@ fn sorts_match_a_stable_sort_on_the_host() {
             let keys = random_keys(target, len, &FLOATS);
             check_pairs::<f32, u32>(target, &keys)?;
         }
+        let keys = random_keys(target, target.long, &[0, u32::MAX]);
+        check_sort(target, &keys)?;
+        // The context has kept two copies of the longest keys, and one of the values.
+        assert!(release_scratch(target.queue.context())? > 12 * target.long);
         if has_many_types(&target.queue) { check_other_types(target) } else { Ok(()) }
     });
 }

@@ -1,8 +1,7 @@
-//! The speed of `Sorter::sort`.
+//! The speed of `sort`.
 
 use clkit::{Buffer, Result};
 use clkit_host::message;
-use clkit_ops::Sorter;
 
 use super::context::{BenchContext, WORDS_PER_ITEM};
 use super::outcome::{Measurement, NotMeasured, Outcome};
@@ -13,12 +12,15 @@ pub(super) fn measure(bench: &BenchContext) -> Outcome {
     let len = bench.size.unwrap_or(bench.hardware.sort_keys());
     // The keys, their temporary copy, and the table of digits.
     bench.require_memory(len, &[4, 4, 1])?;
-    let (keys, mut sorter) = (bench.context().buffer(len)?, Sorter::new());
+    let keys = bench.context().buffer(len)?;
+    // The figure is that of the sort, and not of its allocations, at any size.
+    clkit_ops::set_scratch_limit(bench.context(), usize::MAX)?;
     let seconds = THOROUGH.seconds_after(
         &bench.queue,
         || make_keys(bench, &keys),
-        || sorter.sort(&bench.queue, &keys),
+        || clkit_ops::sort(&bench.queue, &keys),
     )?;
+    clkit_ops::release_scratch(bench.context())?;
 
     let right = count_right_keys(bench, &keys)?;
     if right != len {
