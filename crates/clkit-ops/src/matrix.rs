@@ -1,9 +1,13 @@
 //! A buffer seen as a matrix.
 
+use std::borrow::{Borrow, BorrowMut};
 use std::ops::Range;
 
+use clkit::Buffer;
+
 /// Where a matrix lies in a buffer. `B` is `&Buffer<T>` for an input, or `&mut Buffer<T>` for an
-/// output. An operation checks that the matrix fits in its buffer.
+/// output. An operation checks that the matrix fits in its buffer. A `Matrix<Buffer<T>>` owns its
+/// buffer, and lends it with [`view`](Self::view) and [`view_mut`](Self::view_mut).
 ///
 /// ```
 /// # let context = clkit::Context::new(&clkit::Device::best()?)?;
@@ -12,8 +16,11 @@ use std::ops::Range;
 /// let buffer = context.buffer::<f32>(100 * 200)?;
 /// let whole = Matrix::row_major(&buffer, 100, 200);
 /// let transpose = whole.transposed();
-/// // Rows 10 to 39 and columns 5 to 24 of the whole.
+/// // Two ways to get rows 10 to 39 and columns 5 to 24 of the whole.
 /// let block = Matrix::row_major(&buffer, 30, 20).leading_dimension(200).offset(10 * 200 + 5);
+/// let same = whole.submatrix(10..40, 5..25);
+/// assert_eq!((same.rows(), same.columns()), (block.rows(), block.columns()));
+/// assert_eq!((same.start(), same.strides()), (block.start(), block.strides()));
 /// # Ok::<(), clkit::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +61,32 @@ impl<B> Matrix<B> {
         Self { rows: self.columns, columns: self.rows, is_row_major: !self.is_row_major, ..self }
     }
 
+    /// The block with these rows and columns, in the same memory.
+    ///
+    /// # Panics
+    /// If a range ends after the matrix does.
+    #[track_caller]
+    pub fn submatrix(self, rows: Range<usize>, columns: Range<usize>) -> Self {
+        self.block(&rows, &columns)
+    }
+
+    /// The same matrix with a reference to its buffer, as operations take their inputs.
+    pub fn view<T>(&self) -> Matrix<&Buffer<T>>
+    where
+        B: Borrow<Buffer<T>>,
+    {
+        self.within(self.buffer.borrow())
+    }
+
+    /// The same matrix with a mutable reference to its buffer, as [`gemm`](crate::gemm()) takes its
+    /// output.
+    pub fn view_mut<T>(&mut self) -> Matrix<&mut Buffer<T>>
+    where
+        B: BorrowMut<Buffer<T>>,
+    {
+        self.within(()).within(self.buffer.borrow_mut())
+    }
+
     /// The buffer that holds the elements.
     pub fn buffer(&self) -> &B {
         &self.buffer
@@ -86,8 +119,14 @@ impl<B> Matrix<B> {
     }
 
     /// The sub-matrix with these rows and columns.
+    #[track_caller]
     pub(crate) fn block(self, rows: &Range<usize>, columns: &Range<usize>) -> Self {
-        assert!(rows.end <= self.rows && columns.end <= self.columns);
+        assert!(
+            rows.end <= self.rows && columns.end <= self.columns,
+            "rows {rows:?} and columns {columns:?} are not inside a matrix of {} x {}",
+            self.rows,
+            self.columns
+        );
         let offset = self.index(rows.start, columns.start);
         Self { rows: rows.len(), columns: columns.len(), offset, ..self }
     }

@@ -53,6 +53,7 @@ impl Grid {
 impl Place {
     fn of(form: Form) -> Self {
         let (offset, (row_step, column_step)) = match form {
+            Form::Line { role: Role::Scalar, offset, .. } => (offset, (0, 0)),
             Form::Line { role: Role::Column, offset, stride, .. } => (offset, (stride as i64, 0)),
             Form::Line { offset, stride, .. } => (offset, (0, stride as i64)),
             Form::Matrix(matrix) => {

@@ -34,6 +34,8 @@ pub(super) enum Form {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
+    /// One element for the whole output.
+    Scalar,
     Vector,
     Row,
     Column,
@@ -48,8 +50,13 @@ impl<'a> Input<'a> {
         Self { name, scalar: T::SCALAR, source: Source::Scalar(bytes) }
     }
 
-    /// A vector as long as the output of [`map`](crate::map()). With a [stride](Vector::stride) of
-    /// 0, it repeats a value that is on the device, such as the result of a reduction.
+    /// One value for all elements, from a buffer or a [`Vector`] of one element. So the result of a
+    /// reduction can be used without a wait for the device.
+    pub fn device_scalar<T: Number>(name: &'a str, value: impl Into<Vector<'a, T>>) -> Self {
+        Self::line(name, Role::Scalar, value.into())
+    }
+
+    /// A vector as long as the output of [`map`](crate::map()).
     pub fn vector<T: Number>(name: &'a str, vector: impl Into<Vector<'a, T>>) -> Self {
         Self::line(name, Role::Vector, vector.into())
     }
@@ -86,6 +93,10 @@ impl Form {
     pub(super) fn require_match(self, call: Call<'_>, name: &str, output: Self) -> Result<()> {
         let refuse = |message, help| Err(call.usage_error(format!("`{name}` {message}"), help));
         match (self, output) {
+            (Self::Line { role: Role::Scalar, len, .. }, _) => match len {
+                1 => Ok(()),
+                _ => refuse(format!("is a scalar, but it has {len} elements"), "give it only one"),
+            },
             (Self::Line { role: Role::Vector, len, .. }, Self::Line { len: needed, .. }) => {
                 call.require_same_len(&[("output", needed), (name, len)])
             }
@@ -96,7 +107,7 @@ impl Form {
             (Self::Line { role, len, .. }, Self::Matrix(output)) => match role {
                 Role::Row => call.require_len(name, len, output.columns, "column of `output`"),
                 Role::Column => call.require_len(name, len, output.rows, "row of `output`"),
-                Role::Vector => refuse(
+                _ => refuse(
                     "is a vector, but `output` is a matrix".to_owned(),
                     "use `Input::row`, `Input::column` or `Input::matrix`",
                 ),

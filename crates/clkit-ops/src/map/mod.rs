@@ -110,9 +110,11 @@ pub fn map_matrix<T: Number>(
     inputs: &[Input<'_>],
     output: Matrix<impl Deref<Target = Buffer<T>>>,
 ) -> Result<()> {
+    // A caller's `Deref` could give one buffer to the checks and another to the kernel.
+    let output = output.within(&*output.buffer);
     let (call, form) = (Call::new("clkit_ops::map_matrix", queue), Form::Matrix(output.within(())));
     check_inputs(call, inputs, &call.output("output", &output)?, form)?;
-    run(call, expression, inputs, &output.buffer, form)
+    run(call, expression, inputs, output.buffer, form)
 }
 
 fn check_inputs(

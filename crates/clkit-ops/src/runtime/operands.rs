@@ -3,8 +3,6 @@
 //! An operation makes a [`Call`], and passes each vector or matrix to [`Call::input`] or
 //! [`Call::output`]. It then compares the resulting [`Operand`]s for overlaps.
 
-use std::ops::Deref;
-
 use clkit::{Access, Buffer, Code, Error, ErrorKind, Queue, Result};
 
 use super::footprint::{Copies, Footprint};
@@ -292,11 +290,12 @@ impl<T> View for Vector<'_, T> {
     }
 }
 
-impl<T, B: Deref<Target = Buffer<T>>> View for &Matrix<B> {
+// This is only for a plain reference. Another `Deref` could give a different buffer each time.
+impl<T> View for &Matrix<&Buffer<T>> {
     type Element = T;
 
     fn buffer(&self) -> &Buffer<T> {
-        &self.buffer
+        self.buffer
     }
 
     fn layout(&self, call: Call<'_>, name: &str) -> Result<Option<Layout>> {

@@ -3,6 +3,8 @@
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
+use std::ops::Deref;
+
 use clkit::{ArgList, Buffer, Code, Error, ErrorKind, Kernel, Pod, Queue, Result, Untyped};
 
 use crate::matrix::Matrix;
@@ -26,7 +28,8 @@ const CACHE_LINE_BYTES: usize = 64;
 /// that has 1, 2, 4, 8 or 16 bytes.
 ///
 /// Each matrix has a layout of its own. To copy a matrix into another layout or into a block of a
-/// larger one, pass [`a.transposed()`](Matrix::transposed).
+/// larger one, pass [`a.transposed()`](Matrix::transposed). `b` may hold a `&Buffer` or a
+/// `&mut Buffer`.
 ///
 /// ```
 /// # let context = clkit::Context::new(&clkit::Device::best()?)?;
@@ -45,9 +48,9 @@ const CACHE_LINE_BYTES: usize = 64;
 pub fn transpose<T: Pod>(
     queue: &Queue,
     a: Matrix<&Buffer<T>>,
-    b: Matrix<&mut Buffer<T>>,
+    b: Matrix<impl Deref<Target = Buffer<T>>>,
 ) -> Result<()> {
-    let call = Call::new("clkit_ops::transpose", queue);
+    let (call, b) = (Call::new("clkit_ops::transpose", queue), b.within(&*b.buffer));
     if (b.rows, b.columns) != (a.columns, a.rows) {
         let message =
             format!("`a` is {} x {}, and `b` is {} x {}", a.rows, a.columns, b.rows, b.columns);
@@ -60,7 +63,6 @@ pub fn transpose<T: Pod>(
     }
 
     // From here on, `from` is copied to `to`, which has the same shape. `from` is row-major.
-    let b = b.within(&*b.buffer);
     let (from, to) = if a.is_row_major { (a, b.transposed()) } else { (a.transposed(), b) };
     let kernels = cached(queue.context(), variant, |variant| variant.build(call))?;
     let (kernel, groups, arguments) = match &kernels.turn_tiles {

@@ -52,12 +52,12 @@ fn every_size_of_element_is_moved() {
 fn blocks_of_one_buffer_must_not_share_elements_on_pocl() -> Result<()> {
     let context = Context::new(&device_of(POCL))?;
     let (queue, all) = (context.queue()?, context.buffer_from(&[1, 2, 0, 0, 3, 4, 0, 0])?);
-    let (a, mut same) = (Matrix::row_major(&all, 2, 2).leading_dimension(4), all.slice(..)?);
-    let error = transpose(&queue, a, a.offset(1).within(&mut same)).unwrap_err();
+    let a = Matrix::row_major(&all, 2, 2).leading_dimension(4);
+    let error = transpose(&queue, a, a.offset(1)).unwrap_err();
     assert_mentions(error, &["`b` shares elements with `a`"]);
-    let error = transpose(&queue, a, Matrix::row_major(&mut same, 1, 4)).unwrap_err();
+    let error = transpose(&queue, a, Matrix::row_major(&all, 1, 4)).unwrap_err();
     assert_mentions(error, &["`a` is 2 x 2, and `b` is 1 x 4"]);
-    transpose(&queue, a, a.offset(2).within(&mut same))?;
+    transpose(&queue, a, a.offset(2))?;
     assert_eq!(queue.read(&all)?, [1, 2, 1, 3, 3, 4, 2, 4]);
 
     let (a, mut b) = (context.buffer::<[u8; 3]>(1)?, context.buffer(1)?);

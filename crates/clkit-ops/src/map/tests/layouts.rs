@@ -1,9 +1,12 @@
 //! Maps over vectors and matrices in every layout.
 
+use std::cell::Cell;
+use std::ops::Deref;
+
 use clkit::{Access, Buffer, Code, Result};
 use clkit_testing::{assert_mentions, on_each_driver};
 
-use crate::testing::{Placed, assert_same, is_oclgrind, on_each_queue};
+use crate::testing::{Placed, any_queue, assert_same, is_oclgrind, on_each_queue};
 use crate::{Input, Matrix, Vector, map, map_matrix};
 
 #[test]
@@ -24,7 +27,10 @@ fn vectors_of_mixed_types_are_mapped_in_place() {
                     Input::vector("x", x.vector()),
                     Input::scalar("a", 0.5f32),
                     Input::vector("y", y.vector()),
-                    Input::vector("b", Vector::new(&on_device, len).offset(1).stride(0)),
+                    match len % 2 {
+                        0 => Input::device_scalar("b", Vector::new(&on_device, 1).offset(1)),
+                        _ => Input::vector("b", Vector::new(&on_device, len).offset(1).stride(0)),
+                    },
                 ];
                 map(queue, "a * x + y - b", &inputs, y.vector())?;
                 assert_same(&y.read(queue)?, &expected, &format!("{len} at {x_at:?}, {y_at:?}"));
@@ -38,6 +44,7 @@ fn vectors_of_mixed_types_are_mapped_in_place() {
 fn rows_and_columns_are_repeated_over_any_layout() {
     on_each_queue(|queue, random| {
         let context = queue.context();
+        let seven = context.buffer_from(&[7])?;
         for case in 0..12 {
             let [rows, columns] = match case {
                 0 => [0, 5],
@@ -67,10 +74,11 @@ fn rows_and_columns_are_repeated_over_any_layout() {
                 Input::matrix("m", input),
                 Input::row("r", &row_buffer),
                 Input::column("c", &column_buffer),
+                Input::device_scalar("s", &seven),
             ];
-            map_matrix(queue, "m * r - c", &inputs, result)?;
+            map_matrix(queue, "m * r - c + s", &inputs, result)?;
             for (r, c) in (0..rows).flat_map(|r| (0..columns).map(move |c| (r, c))) {
-                expected[result.index(r, c)] = m[input.index(r, c)] * row[c] - column[r];
+                expected[result.index(r, c)] = m[input.index(r, c)] * row[c] - column[r] + 7;
             }
             assert_same(&queue.read(&output)?, &expected, &format!("{result:?}"));
         }
@@ -93,7 +101,7 @@ fn unsuitable_operands_are_refused() {
         let (four, square) = (Vector::new(&all, 4), Matrix::row_major(&all, 2, 2));
         let onto = |x, output| map(&queue, "x", &[Input::vector("x", x)], output);
         let onto_square = |x| map_matrix(&queue, "x", &[x], square);
-        let cases: [(Result<()>, _); 16] = [
+        let cases: [(Result<()>, _); 18] = [
             (onto(four.offset(1), four), "`output` shares elements with `x`"),
             (onto(four.offset(3).stride(-1), four), "`output` shares elements with `x`"),
             (onto(four.stride(0), four), "`output` shares elements with `x`"),
@@ -107,6 +115,8 @@ fn unsuitable_operands_are_refused() {
             (map(&queue, "x", &[Input::row("x", four)], four), "`output` is a vector"),
             (map(&queue, "1", &[Input::scalar("x", 1); 31], four), "there are 31 inputs"),
             (onto_square(Input::vector("x", four)), "`x` is a vector"),
+            (onto_square(Input::device_scalar("x", four)), "`x` is a scalar, but it has 4"),
+            (onto_square(Input::device_scalar("x", Vector::new(&all, 1))), "shares elements"),
             (onto_square(Input::column("x", four)), "`x` has 4 elements, but it needs 2"),
             (onto_square(Input::matrix("x", square.transposed())), "shares elements"),
             (onto_square(Input::matrix("x", Matrix::row_major(&all, 1, 4))), "`x` is 1 x 4"),
@@ -118,4 +128,28 @@ fn unsuitable_operands_are_refused() {
         assert_eq!(queue.read(&all)?, [1; 12]);
         Ok(())
     });
+}
+
+#[test]
+fn a_pointer_that_changes_cannot_pass_the_checks_with_another_buffer() -> Result<()> {
+    /// Gives the first buffer a number of times, and then the second.
+    struct Fickle<'a>([&'a Buffer<i32>; 2], Cell<i32>);
+
+    impl Deref for Fickle<'_> {
+        type Target = Buffer<i32>;
+
+        fn deref(&self) -> &Buffer<i32> {
+            self.0[usize::from(self.1.replace(self.1.get() - 1) <= 0)]
+        }
+    }
+
+    let queue = any_queue()?;
+    let (large, neighbours) = (queue.context().buffer(6)?, queue.context().buffer(6)?);
+    let small = neighbours.slice(..1)?;
+    for times in 0..10 {
+        let output = Matrix::column_major(Fickle([&large, &small], times.into()), 2, 3);
+        assert_eq!(map_matrix(&queue, "-5", &[], output).is_ok(), times > 0);
+    }
+    assert_eq!((queue.read(&large)?, queue.read(&neighbours)?), (vec![-5; 6], vec![0; 6]));
+    Ok(())
 }
