@@ -16,6 +16,8 @@ const FEWEST_LOADS: usize = 8;
 const TRANSACTION_BYTES: usize = 128;
 /// How many work-items take different rows of a column.
 const COLUMN_LANES: usize = 32;
+/// A matrix with this many elements is too large for a GPU's cache.
+const LARGE_MATRIX: usize = 1 << 22;
 /// How many work-items keep the memory of a GPU's compute unit busy.
 const ITEMS_PER_UNIT: usize = 1024;
 /// With this many parts for each core, the cores that finish first wait only a short time.
@@ -61,7 +63,11 @@ impl Work {
         } else {
             // With few columns, more layers would have nothing to do.
             let most_layers = (k / FEWEST_LOADS).next_power_of_two();
-            let wanted = COLUMN_LANES.max(items / most_layers);
+            // Single elements from a few lanes would be a short and unaligned run of each column,
+            // which wastes much of each access to memory.
+            let fewest_lanes =
+                if width == 1 && m * k >= LARGE_MATRIX { items } else { COLUMN_LANES };
+            let wanted = fewest_lanes.max(items / most_layers);
             let lanes = m.div_ceil(width).next_power_of_two().min(wanted).min(items);
             (lanes * width, items / lanes)
         };

@@ -111,6 +111,10 @@ fn random_products_are_right() {
             case.check::<f32, f32>(queue)?;
             Case::dense(m, k, false).check::<f32, f32>(queue)?;
         }
+        if !is_oclgrind(queue) {
+            // A GPU gives each column of a large and unaligned matrix to a whole work-group.
+            Case::dense(2051, 2047, false).check::<f32, f32>(queue)?;
+        }
         Ok(())
     });
 }

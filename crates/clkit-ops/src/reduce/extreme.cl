@@ -16,14 +16,51 @@
 // rusticl keeps a struct that has padding in memory, and then takes many seconds to compile.
 typedef struct __attribute__((packed, aligned(sizeof(WIDE(ELEMENT))))) { FIELDS(DECLARE) } State;
 
-INLINE State term(WIDE(ELEMENT) x, WIDE(ELEMENT) y, WIDE(ulong) index) {
+#if !FINDS_INDEX
+
+INLINE State term(WIDE(ELEMENT) x, WIDE(ELEMENT) y, int turn) {
     State state;
     state.value = x;
-#if FINDS_INDEX
-    state.index = index;
-#endif
     return state;
 }
+
+#elif !MERGING
+
+// Comparing 64-bit indices for each element would take longer than reading it. So a work-item only
+// notes the turn of the best element so far. TURN is the unsigned integer with the size of ELEMENT.
+#define HAS_TALLY
+typedef struct {
+    WIDE(ELEMENT) value;
+    WIDE(TURN) turn;
+} Tally;
+
+INLINE Tally term(WIDE(ELEMENT) x, WIDE(ELEMENT) y, int turn) {
+    Tally tally = {x, (WIDE(TURN))((TURN)turn)};
+    return tally;
+}
+
+INLINE Tally empty_tally(void) {
+    WIDE(ELEMENT) padding = (WIDE(ELEMENT))((ELEMENT)PADDING);
+    return term(padding, padding, 0);
+}
+
+// `b` comes after `a`, so it loses a tie.
+INLINE Tally append(Tally a, Tally b) {
+    WIDE(MASK) b_wins = ((b.value BEATS a.value) | IS_NAN(b.value)) & ~IS_NAN(a.value);
+    a.value = CHOOSE(ELEMENT, MASK, b_wins, b.value, a.value);
+    a.turn = CHOOSE(TURN, MASK, b_wins, b.turn, a.turn);
+    return a;
+}
+
+// Where a work-item had no element, the index is past the lane's end, so it loses every tie.
+INLINE State state_of(Tally tally, WIDE(ulong) first, ulong hop) {
+    State state;
+    state.value = tally.value;
+    state.index = first + CONVERT(ulong, tally.turn) * hop;
+    return state;
+}
+
+#endif
 
 // MASK is the signed integer with the size of ELEMENT.
 INLINE State merge(State a, State b) {

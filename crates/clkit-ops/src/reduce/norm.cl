@@ -25,7 +25,7 @@
 typedef struct { FIELDS(DECLARE) } State;
 
 // A NaN counts as a middle element.
-INLINE State term(WIDE(ELEMENT) x, WIDE(ELEMENT) y, WIDE(ulong) index) {
+INLINE State term(WIDE(ELEMENT) x, WIDE(ELEMENT) y, int turn) {
     WIDE(MASK) is_small = fabs(x) < SMALL, is_large = fabs(x) > LARGE;
     x *= IF(is_small, TWO_TO(UP), IF(is_large, TWO_TO(-DOWN), ALL(1)));
     x *= x;

@@ -13,6 +13,8 @@ use crate::runtime::wide::{Spacing, serial_width};
 const GPU_WIDTH: usize = 4;
 /// The most blocks in one running sum. It limits the error, and the loops on llvmpipe.
 const MOST_BLOCKS: usize = 32;
+// `extreme.cl` counts a work-item's vectors in a type that may have only one byte.
+const _: () = assert!(MOST_BLOCKS * BLOCK <= 256);
 /// With fewer blocks for each work-item, another pass would cost more than it gains.
 const FEWEST_BLOCKS: usize = 4;
 /// Enough work-items to fill a compute unit of a GPU several times over.

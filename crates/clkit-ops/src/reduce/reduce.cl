@@ -10,6 +10,9 @@
 //
 // `operation.cl` defines State and its FIELDS, the PADDING that changes no result, and the functions
 // `term`, `merge` and `finish`. A place holds an offset, and the steps of the three axes.
+//
+// A work-item collects its own vectors, in order, in a Tally. That is a State, unless the operation
+// defines HAS_TALLY and a cheaper type. A work-item's first vector has turn 0, and so on.
 
 #include "prelude.cl"
 #include "wide.cl"
@@ -38,9 +41,16 @@ INLINE State identity(void) {
     return state;
 }
 
-// The state of the `count` elements from (o, a, i) on.
-INLINE State load(global const SOURCE *x, long4 x_place, global const SOURCE *y, long4 y_place,
-                  ulong elements, ulong o, ulong a, ulong i, int count) {
+#ifndef HAS_TALLY
+#define Tally State
+#define empty_tally identity
+#define append merge
+#define state_of(tally, first, hop) (tally)
+#endif
+
+// The tally of the `count` elements from (o, a, i) on.
+INLINE Tally load(global const SOURCE *x, long4 x_place, global const SOURCE *y, long4 y_place,
+                  ulong elements, ulong o, ulong a, ulong i, int count, int turn) {
 #if MERGING
     State state;
 #define READ(T, field, plane, identity)                                                       \
@@ -54,7 +64,7 @@ INLINE State load(global const SOURCE *x, long4 x_place, global const SOURCE *y,
 #ifdef Y_SPACING
     LOAD(ELEMENT, ys, Y_SPACING, y + (y_place.s0 + INDEX(y_place)), NEXT(y_place), count, PADDING)
 #endif
-    return term(xs, ys, ACROSS ? (WIDE(ulong))(a) : (WIDE(ulong))(a) + (WIDE(ulong))(POSITIONS));
+    return term(xs, ys, turn);
 #endif
 }
 
@@ -82,40 +92,47 @@ kernel void reduce(global const SOURCE *x, long4 x_place, global const SOURCE *y
     ulong first_lane = job % chunks * (SPAN * WIDTH);
     int span = SPAN == 1 ? 1 : MIN((inner - first_lane + WIDTH - 1) / WIDTH, SPAN);
     ulong end = o < outer ? MIN((part + 1) * part_len, len) : 0, hop = team * STEP;
+    ulong start = part * part_len + member * STEP;
 
-#define LOAD_AT(a, count) load(x, x_place, y, y_place, outer * len * inner, o, a, i, count)
-    State totals[SPAN];
-    for (int s = 0; s < span; s++) totals[s] = identity();
-    for (ulong a = part * part_len + member * STEP; a < end; a += BLOCK * hop) {
+#define LOAD_AT(a, count, turn) \
+    load(x, x_place, y, y_place, outer * len * inner, o, a, i, count, turn)
+    Tally tallies[SPAN];
+    for (int s = 0; s < span; s++) tallies[s] = empty_tally();
+    int turn = 0;
+    for (ulong a = start; a < end; a += BLOCK * hop, turn += BLOCK) {
         for (int s = 0; s < span; s++) {
             ulong i = first_lane + s * WIDTH;
             int lanes = ACROSS ? MIN(inner - i, WIDTH) : WIDTH;
-            State block;
+            Tally block;
             if (UNROLLS && lanes == WIDTH && a + (BLOCK - 1) * hop + STEP <= end) {
-                block = LOAD_AT(a, WIDTH);
+                block = LOAD_AT(a, WIDTH, turn);
                 UNROLLED for (int k = 1; k < BLOCK; k++)
-                    block = merge(block, LOAD_AT(a + k * hop, WIDTH));
+                    block = append(block, LOAD_AT(a + k * hop, WIDTH, turn + k));
             } else {
-                block = identity();
-                for (ulong b = a; b < MIN(a + BLOCK * hop, end); b += hop)
-                    block = merge(block, LOAD_AT(b, ACROSS ? lanes : MIN(end - b, WIDTH)));
+                block = empty_tally();
+                int next = turn;
+                for (ulong b = a; b < MIN(a + BLOCK * hop, end); b += hop, next++)
+                    block = append(block, LOAD_AT(b, ACROSS ? lanes : MIN(end - b, WIDTH), next));
             }
-            totals[s] = merge(totals[s], block);
+            tallies[s] = append(tallies[s], block);
         }
     }
 
+#define FIRST_INDICES ((WIDE(ulong))(start) + (WIDE(ulong))(POSITIONS) * (ulong)!ACROSS)
+    State total = state_of(tallies[0], FIRST_INDICES, hop);
 #if GROUP > 1
-    // In each round, the upper half of the team hands its totals to the lower half.
+    // SPAN is 1 here. In each round, the upper half of the team hands its totals to the lower half.
     local State handed[GROUP];
     for (uint left = team / 2; left > 0; left /= 2) {
-        if (member >= left && member < 2 * left) handed[id] = totals[0];
+        if (member >= left && member < 2 * left) handed[id] = total;
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (member < left) totals[0] = merge(totals[0], handed[id + left * side]);
+        if (member < left) total = merge(total, handed[id + left * side]);
     }
 #endif
 
     for (int s = 0; s < span && member == 0 && o < outer; s++) {
-        State total = ACROSS ? totals[s] : fold(totals[s]);
+        if (s > 0) total = state_of(tallies[s], FIRST_INDICES, hop);
+        if (!ACROSS) total = fold(total);
         ulong i = first_lane + s * WIDTH, at = (o * parts + part) * inner + i;
         int lanes = ACROSS ? MIN(inner - i, WIDTH) : 1;
         if (parts == 1) {

@@ -36,7 +36,7 @@ pub(super) fn reduce<T: Number, R: Number>(
         let message = "`x` has no elements to choose from";
         return Err(call.usage_error(message, "give each lane at least one element"));
     }
-    if (shape.lanes() * shape.len) as u64 > MOST_ELEMENTS {
+    if shape.lanes().saturating_mul(shape.len) as u64 > MOST_ELEMENTS {
         let message = format!("`x` has more than {MOST_ELEMENTS} elements");
         return Err(call.usage_error(message, "check its length"));
     }

@@ -6,7 +6,7 @@
 
 typedef struct { FIELDS(DECLARE) } State;
 
-INLINE State term(WIDE(ELEMENT) x, WIDE(ELEMENT) y, WIDE(ulong) index) {
+INLINE State term(WIDE(ELEMENT) x, WIDE(ELEMENT) y, int turn) {
     State state = {CONVERT(RESULT, x) * CONVERT(RESULT, y)};
     return state;
 }

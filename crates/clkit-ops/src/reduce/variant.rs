@@ -81,6 +81,7 @@ impl Variant {
                 .header("operation.cl", include_str!("extreme.cl"))
                 .define("BEATS", if is_max { ">" } else { "<" })
                 .define("PADDING", limits(element)[usize::from(!is_max)])
+                .define("TURN", integer(element.size(), true))
                 .define("IS_FLOAT", u8::from(element.is_float()))
                 .define("FINDS_INDEX", u8::from(finds_index)),
         };

@@ -6,11 +6,14 @@ use clkit::{Access, Context, Queue, Result};
 use clkit_testing::{Proxy, assert_mentions, on_each_driver};
 use fastrand::Rng;
 
+use crate::runtime::hardware::Hardware;
 use crate::testing::{
-    Placed, assert_same, has_f64, has_many_types, is_oclgrind, is_thorough, on_each_queue,
+    Placed, any_queue, assert_same, has_f64, has_many_types, is_oclgrind, is_thorough,
+    on_each_queue,
 };
 use crate::{
-    Input, Lanes, Matrix, Number, Vector, argmax, argmin, dot, map, max, min, sum, sum_to_host,
+    Input, Lanes, Matrix, Number, Vector, argmax, argmax_to_host, argmin, dot, map, max,
+    max_to_host, min, sum, sum_to_host,
 };
 
 /// Shapes that take one pass and several, with whole vectors and with parts of them.
@@ -116,7 +119,7 @@ fn other_types_are_right() {
 }
 
 #[test]
-fn the_highest_value_does_not_lose_to_the_padding() {
+fn the_limits_of_a_type_do_not_lose_to_the_padding() {
     on_each_queue(|queue, _| {
         let context = queue.context();
         let (x, least, index) =
@@ -124,8 +127,24 @@ fn the_highest_value_does_not_lose_to_the_padding() {
         min(queue, &x, &least)?;
         argmin(queue, &x, &index)?;
         assert_eq!((queue.read(&least)?, queue.read(&index)?), (vec![u16::MAX], vec![0]));
+        assert_eq!(max_to_host(queue, &context.buffer_from(&[i32::MIN; 5])?)?, i32::MIN);
         Ok(())
     });
+}
+
+#[test]
+fn a_byte_can_count_all_the_turns_of_a_work_item() -> Result<()> {
+    // With one core, this length gives each work-item the most vectors that it can get.
+    const LEN: usize = 1 << 18;
+    let one_core = |real| Hardware { is_cpu: true, compute_units: 1, ..real };
+    let context = Hardware::pretend(any_queue()?.device(), one_core)?;
+    let (queue, mut values) = (context.queue()?, vec![-7i8; LEN]);
+    // Each new element is the first of the greatest.
+    for index in (LEN - 5000..LEN).rev().step_by(199) {
+        values[index] = 3;
+        assert_eq!(argmax_to_host(&queue, &context.buffer_from(&values)?)?, index as u64);
+    }
+    Ok(())
 }
 
 #[test]
@@ -179,13 +198,15 @@ fn unsuitable_operands_are_refused() {
             (context.queue()?, context.buffer::<i32>(6)?, context.buffer_from(&[7; 3])?);
         let read_only = context.buffer_builder().access(Access::ReadOnly).zeroed::<i32>(1)?;
         let (one, matrix) = (Vector::new(&to, 1), Matrix::row_major(&x, 2, 3));
-        let cases: [(Result<()>, _); 10] = [
+        let endless = Vector::new(&x, usize::MAX).stride(0);
+        let cases: [(Result<()>, _); 11] = [
             (sum(&queue, &x, &to), "`results` has 3 elements, but it needs 1"),
             (sum(&queue, Lanes::rows(matrix), &to), "but it needs 2"),
             (sum(&queue, Lanes::along(&x, &[2, 3], 2), &to), "has 2 axes, so no axis 2"),
             (sum(&queue, Lanes::along(&x, &[3, 3], 0), &to), "`x` has 6 elements, but it needs 9"),
             (sum(&queue, Lanes::along(&x, &[usize::MAX; 3], 1), &to), "`x` has 6 elements"),
-            (sum(&queue, Vector::new(&x, usize::MAX).stride(0), one), "`x` has more than"),
+            (sum(&queue, endless, one), "`x` has more than"),
+            (sum(&queue, Lanes::along(endless, &[3, 1 << 63], 1), &to), "`x` has more than"),
             (sum(&queue, &to, one), "`results` shares elements with `x`"),
             (sum(&queue, &x, &read_only), "`results` is ReadOnly"),
             (dot(&queue, &x, Vector::new(&x, 5), one), "`x` has 6 elements, but `y` has 5"),
