@@ -86,7 +86,12 @@ pub(crate) fn on_each_target(test: impl Fn(&mut Target) -> Result<()>) {
             return run_with_groups_of(32, 700);
         }
         run(queue, if hardware.is_cpu { 70_000 } else { 300_000 })?;
-        run_with_groups_of(if hardware.cuts_loops_short { 32 } else { 64 }, 10_000)
+        match hardware.cuts_loops_short {
+            false => run_with_groups_of(64, 10_000),
+            // llvmpipe never gets these kernels otherwise, and takes half a minute to build a sort.
+            true if is_thorough() => run_with_groups_of(32, 10_000),
+            true => Ok(()),
+        }
     });
 }
 

@@ -6,7 +6,7 @@ use clkit::{Arg, ArgValue, Buffer, Code, Context, OrNull, Result};
 use clkit_sys::cl;
 use clkit_testing::*;
 
-use crate::{assert_refused, kernel, run};
+use crate::{assert_refused, run};
 
 struct Tensor<T>(Buffer<T>);
 
@@ -30,14 +30,19 @@ impl From<clkit::Error> for OwnError {
 
 #[test]
 fn own_types_and_options_are_checked_arguments() {
-    let source = "kernel void k(global int *x, global const int *bias) { *x += bias ? *bias : 1; }";
+    let source = "kernel void k(global int *x, global const int *bias) { *x += bias ? *bias : 1; }
+        kernel void maybe(global int *x) { if (x) *x *= 2; }";
     on_each_driver(|context| {
-        let (queue, kernel) = (context.queue()?, kernel(context, source)?);
-        let (x, bias) = (Tensor(context.buffer_from(&[100])?), context.buffer_from(&[10])?);
+        let (queue, program) = (context.queue()?, context.build(source)?);
+        let (kernel, maybe) = (program.kernel("k")?, program.kernel("maybe")?);
+        let (mut x, bias) = (Tensor(context.buffer_from(&[100])?), context.buffer_from(&[10])?);
         for bias in [Some(&bias), None] {
             run(&queue, &kernel, (&x, OrNull(bias)))?;
         }
-        assert_eq!(queue.read(&x.0)?, [111]);
+        for output in [Some(&mut x.0), None] {
+            run(&queue, &maybe, (OrNull(output),))?;
+        }
+        assert_eq!(queue.read(&x.0)?, [222]);
         if kernel.signature().is_checked() {
             let floats = Tensor(context.buffer::<f32>(1)?);
             let outcome = run(&queue, &kernel, (&x, OrNull(Some(&floats))));
