@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
-from ._copies import converted, copied, flat
+from ._copies import converted, copied, copy, flat
 from ._elementwise import evaluate
 from ._operands import ALL, BOOL, INDEX, NUMBERS, begin, operand
 from ._reductions import sum_dtype, summable
@@ -25,25 +25,32 @@ def cumsum(
         if axis is None or a.ndim == 0:
             terms = flat(session, terms)
         sums = session.output(terms.shape, dtype, may_be_an_input=terms.ndim == 1)
-        if sums.size:
-            # A call takes one lane, or one step of all lanes. Choose the way with fewer calls.
-            scan = scan_lanes if sums.shape[place] ** 2 >= sums.size else scan_steps
-            scan(session, terms, sums, place, exclusive)
+        if sums.has_many_short_lanes(place):
+            scan_together(session, terms.moved(place, 0), sums.moved(place, 0), exclusive)
+        elif sums.size:
+            name = "exclusive_scan" if exclusive else "inclusive_scan"
+            for x, y in parts([terms.moved(place, -1), sums.moved(place, -1)], 1):
+                session.run(name, x.dtype, y.dtype, x.size, *x.vector, *y.vector)
         return session.finish(sums)
 
 
-def scan_lanes(session: Session, terms: View, sums: View, axis: int, exclusive: bool) -> None:
-    name = "exclusive_scan" if exclusive else "inclusive_scan"
-    for x, y in parts([terms.moved(axis, -1), sums.moved(axis, -1)], 1):
-        session.run(name, x.dtype, y.dtype, x.size, *x.vector, *y.vector)
+def scan_together(session: Session, terms: View, sums: View, exclusive: bool) -> None:
+    """Scans along the first axis with Brent and Kung's tree. Each of its levels is one map."""
+    n, work = sums.shape[0], sums if sums.is_contiguous else session.empty(sums.shape, sums.dtype)
+    shift = 1 if exclusive else 0
+    if exclusive:
+        evaluate(session, "0", work.at(0))
+    copy(session, converted(session, terms, sums.dtype).rows(0, n - shift), work.rows(shift, n))
 
-
-def scan_steps(session: Session, terms: View, sums: View, axis: int, exclusive: bool) -> None:
-    terms, sums = terms.moved(axis, 0), sums.moved(axis, 0)
-    evaluate(session, "x", sums.at(0), x=sums.dtype.type(0) if exclusive else terms.at(0))
-    for i in range(1, sums.shape[0]):
-        term = terms.at(i - 1 if exclusive else i)
-        evaluate(session, "total + x", sums.at(i), total=sums.at(i - 1), x=term)
+    gaps = [1 << level for level in range(n.bit_length() - 1)]
+    upward, downward = [(gap, 2 * gap) for gap in gaps], [(gap, 3 * gap) for gap in gaps[::-1]]
+    for gap, first in upward + downward:
+        later = work.rows(first - 1, n, 2 * gap)
+        earlier = work.rows(first - 1 - gap, n - gap, 2 * gap)
+        if later.size:
+            evaluate(session, "x + y", later, x=earlier, y=later)
+    if work is not sums:
+        copy(session, work, sums)
 
 
 def extract(condition: Any, arr: Any) -> Any:

@@ -15,10 +15,6 @@ from ._operands import ALL, INDEX, UINT32, begin, operand
 from ._session import Session
 from ._view import View, parts
 
-# Up to this many lanes, or from this length on, each lane gets a call of its own.
-FEW_LANES = 8
-LONG_LANE = 1 << 18
-
 
 def sort(a: Any, axis: Any = -1, kind: Any = None, *, stable: bool | None = None) -> Any:
     """Like `numpy.sort`. NaNs come last. It is stable, whatever `kind` and `stable` say."""
@@ -31,7 +27,7 @@ def sort(a: Any, axis: Any = -1, kind: Any = None, *, stable: bool | None = None
             keys = copied(session, view).reshaped((view.size,))
         else:
             keys = copied(session, view.moved(place, -1))
-        if has_many_short_lanes(keys):
+        if keys.has_many_short_lanes(-1):
             indices = session.empty((keys.size,), INDEX)
             evaluate(session, "1", indices)
             session.run("exclusive_scan", INDEX, INDEX, keys.size, *indices.vector, *indices.vector)
@@ -56,7 +52,7 @@ def argsort(a: Any, axis: Any = -1, kind: Any = None, *, stable: bool | None = N
         else:
             keys = contiguous(session, view.moved(place, -1))
         indices = session.empty(keys.shape, INDEX)
-        if has_many_short_lanes(keys):
+        if keys.has_many_short_lanes(-1):
             session.run("argsort", keys.dtype, INDEX, keys.size, *keys.start, *indices.start)
             sort_by(session, lanes_of(session, indices, keys.shape[-1]), indices)
             evaluate(session, "i % n", indices, i=indices, n=np.int64(keys.shape[-1]))
@@ -84,11 +80,6 @@ def check_kind(kind: Any, stable: bool | None) -> None:
     """Refuses what NumPy refuses."""
     if kind is not None:
         np.sort((), kind=kind, stable=stable)
-
-
-def has_many_short_lanes(keys: View) -> bool:
-    length = keys.shape[-1]
-    return keys.size > FEW_LANES * length and length < LONG_LANE
 
 
 def lanes_of(session: Session, indices: View, length: int) -> View:

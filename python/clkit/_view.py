@@ -15,6 +15,8 @@ DType = np.dtype[Any]
 Shape = tuple[int, ...]
 
 ROW_MAJOR, COLUMN_MAJOR = CONSTANTS["ROW_MAJOR"], CONSTANTS["COL_MAJOR"]
+FEW_LANES = 8
+LONG_LANE = 1 << 18
 
 
 class Buffer(Protocol):
@@ -70,6 +72,11 @@ class View(NamedTuple):
             return COLUMN_MAJOR, across
         return None
 
+    def has_many_short_lanes(self, axis: int) -> bool:
+        """Whether a call for each lane along `axis` would cost more than the work in it."""
+        length = self.shape[axis]
+        return self.size > FEW_LANES * length and length < LONG_LANE
+
     def bits(self) -> View:
         """The same bits as unsigned integers."""
         return self._replace(dtype=np.dtype(f"u{self.dtype.itemsize}"))
@@ -100,6 +107,12 @@ class View(NamedTuple):
             return self
         strides = [0 if n == 1 else it for n, it in zip(self.shape, self.strides, strict=True)]
         return self._replace(shape=shape, strides=(0,) * (len(shape) - self.ndim) + tuple(strides))
+
+    def rows(self, start: int, stop: int, step: int = 1) -> View:
+        """Like `array[start:stop:step]`."""
+        shape = (len(range(start, stop, step)), *self.shape[1:])
+        strides = (step * self.strides[0], *self.strides[1:])
+        return View(self.buffer, self.dtype, shape, strides, self.offset + start * self.strides[0])
 
     def at(self, *index: int) -> View:
         """Like `array[index]`."""

@@ -26,6 +26,7 @@ import clkit
 floats = dtypes("f4", "f2 f4 f8")
 numbers = dtypes("f4 i1", NUMBERS)
 anything = dtypes("f4", ALL)
+long_sides = st.integers(9, 40)
 vectors = st.tuples(st.sampled_from([7, 300, 2, 1, 0]))
 
 
@@ -64,7 +65,9 @@ def test_norm(place, a, data, keepdims):
     check(clkit.norm, np.linalg.norm, place, a, axis=axis, keepdims=keepdims, rtol=1e-5)
 
 
-@given(places, arrays(numbers, shapes()), st.data(), st.booleans())
+@given(
+    places, arrays(numbers, shapes() | st.tuples(long_sides, long_sides)), st.data(), st.booleans()
+)
 def test_cumsum(place, a, data, exclusive):
     def theirs(a, axis):
         sums = np.cumsum(a, axis)
