@@ -1,6 +1,6 @@
 """PyOpenCL's queues, events, allocators and contexts."""
 
-import gc
+import time
 
 import numpy as np
 import pyopencl as cl
@@ -122,7 +122,10 @@ def test_release_context_drops_every_reference():
         assert context.reference_count > before
         clkit.release_context(context)
     del x, own
-    gc.collect()
-    assert context.reference_count < before
+    # The driver's threads may drop their own references a little later.
+    deadline = time.monotonic() + 30
+    while context.reference_count > 1 and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert context.reference_count == 1
     with pytest.raises(TypeError, match="needs a pyopencl.Context"):
         clkit.release_context(queue())
