@@ -5,7 +5,7 @@ use std::fmt;
 use clkit_host::message;
 use clkit_host::output::{Failure, GOOD, Report, styled};
 use clkit_host::settings::Settings;
-use clkit_host::survey::{Found, Kind, Survey};
+use clkit_host::survey::{Found, Kind, Site, Survey};
 use serde::Serialize;
 
 /// The report of `clkit devices`.
@@ -24,6 +24,8 @@ struct Row {
     version: String,
     usable: bool,
     default: bool,
+    #[serde(flatten)]
+    site: Site,
 }
 
 /// Lists the devices, and marks the one that other commands would choose.
@@ -38,6 +40,7 @@ pub fn list(settings: &Settings, warnings: &mut Vec<Failure>) -> Result<Devices,
         version: facts.version.clone(),
         usable: facts.usable,
         default: *index == default,
+        site: facts.site.clone(),
     };
     Ok(Devices { devices: survey.devices.iter().map(row).collect() })
 }
@@ -58,10 +61,10 @@ impl fmt::Display for Devices {
             width(|row| row.kind.label().localized()),
             width(|row| row.name.clone()),
         );
-        for Row { index, name, platform, kind, version, usable, default } in &self.devices {
+        for Row { index, name, platform, kind, version, usable, default, site } in &self.devices {
             let kind = kind.label().localized();
             write!(f, "{index:index_width$}  {kind:kind_width$}  {name:name_width$}  ")?;
-            write!(f, "{platform}, OpenCL {version}")?;
+            write!(f, "{}", site.after(&format!("{platform}, OpenCL {version}")).localized())?;
             match (default, usable) {
                 (true, _) => writeln!(f, "  {}", styled(GOOD, message!("(default)")).localized())?,
                 (_, false) => {

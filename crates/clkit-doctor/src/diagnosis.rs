@@ -7,7 +7,7 @@ use clkit_host::message::{Message, joined, separated};
 use clkit_host::output::{BAD, Failure, GOOD, Report, WARNING, styled};
 use clkit_host::printable::printable;
 use clkit_host::settings::Settings;
-use clkit_host::survey::Kind;
+use clkit_host::survey::{Kind, Site};
 use clkit_host::{counted, message, say};
 use serde::Serialize;
 
@@ -58,6 +58,8 @@ struct DeviceRow {
     works: bool,
     /// If this is false, `works` says nothing about the device.
     tested: bool,
+    #[serde(flatten)]
+    site: Site,
 }
 
 /// The SDKs and tools for building programs.
@@ -135,6 +137,7 @@ impl Diagnosis {
             driver_version: printable(&device.driver_version),
             works: device.works,
             tested,
+            site: Site { server: device.site.server.as_deref().map(printable), ..device.site },
         });
         let building = snapshot.toolchain.as_ref().map(BuildSupport::of);
         Self { loader, devices: devices.collect(), building, findings: rules::findings(snapshot) }
@@ -163,13 +166,14 @@ impl fmt::Display for Diagnosis {
                 say!(f, "in front of {hidden}", hidden)?;
             }
         }
-        for DeviceRow { index, name, platform, kind, works, tested, .. } in &self.devices {
+        for DeviceRow { index, name, platform, kind, works, tested, site, .. } in &self.devices {
             let verdict = match works {
                 true => styled(GOOD, message!("ok")),
                 false if *tested => styled(BAD, message!("FAILED")),
                 false => styled(WARNING, message!("not tested")),
             };
             let (verdict, kind) = (verdict.localized(), kind.label().localized());
+            let platform = site.after(platform).localized();
             writeln!(f, "{verdict} {index} {name} ({kind}, {platform})")?;
         }
         self.building.iter().try_for_each(|building| write!(f, "{building}"))?;

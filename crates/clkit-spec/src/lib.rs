@@ -12,5 +12,6 @@ pub mod header_constants;
 pub mod launch;
 pub mod mistake;
 pub mod parameter;
+pub mod pocl_remote;
 pub mod types;
 pub mod wording;

@@ -10,7 +10,7 @@ use clkit_spec::wording::quoted_list;
 use clkit_sys::{Api, cl};
 
 use crate::ffi::callback::{self, ErrorChannel};
-use crate::ffi::{Handle, Runtime, call, create, lock};
+use crate::ffi::{Handle, Raw, Runtime, call, create, lock};
 use crate::queue::transfer::Pool;
 use crate::{Code, Device, DeviceType, Error, Platform, ProgramCache, Result, Selector, Version};
 
@@ -99,7 +99,7 @@ impl Context {
             }
         }
 
-        let runtime = &platform.runtime().for_context();
+        let runtime = &platform.runtime().for_context(&distinct);
         let mut properties =
             vec![cl::CL_CONTEXT_PLATFORM, platform.raw().expose_provenance() as isize];
         for &(name, value) in extra {
@@ -111,22 +111,25 @@ impl Context {
             properties.extend([name, value]);
         }
         properties.push(0);
-        let ids: Vec<_> = distinct.iter().map(Device::raw).collect();
+        let ids: Vec<_> = distinct.iter().map(|device| Raw(device.raw())).collect();
         let errors = ErrorChannel::new();
+        let key = Raw(errors.key());
         // SAFETY: the properties end in 0 and are valid by the caller's promise, the devices are the
         // platform's, and the key is the callback's own. The new reference is ours.
         let handle = unsafe {
-            create!(
-                runtime,
-                clCreateContext(
-                    properties.as_ptr(),
-                    ids.len() as u32,
-                    ids.as_ptr(),
-                    Some(ErrorChannel::report),
-                    errors.key()
+            Handle::from_round_trip(runtime, CALL, Api::clReleaseContext, move |runtime| {
+                let ids: Vec<_> = ids.into_iter().map(Raw::get).collect();
+                create!(
+                    runtime,
+                    clCreateContext(
+                        properties.as_ptr(),
+                        ids.len() as u32,
+                        ids.as_ptr(),
+                        Some(ErrorChannel::report),
+                        key.get()
+                    )
                 )
-            )
-            .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseContext))
+            })
         }
         .map_err(|failure| {
             failure.during(format_args!(

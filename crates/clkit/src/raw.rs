@@ -174,7 +174,7 @@ impl Context {
                 "check the call that made it",
             )
         })?;
-        Ok(Self::of(retain_raw(&first.platform().runtime().for_context())?, devices, None))
+        Ok(Self::of(retain_raw(&first.platform().runtime().for_context(&devices))?, devices, None))
     }
 }
 

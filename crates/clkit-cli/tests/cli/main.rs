@@ -19,6 +19,7 @@ mod machine;
 mod new;
 mod output;
 mod process;
+mod remote;
 mod run;
 mod sdk;
 mod setup;

@@ -9,7 +9,7 @@ use clkit_host::isolate::{Ending, Isolation, Job, checkpoint, last_lines};
 use clkit_host::message::Message;
 use clkit_host::os_text::text;
 use clkit_host::output::remark;
-use clkit_host::survey::Kind;
+use clkit_host::survey::{Kind, Site};
 use clkit_host::{message, os_text};
 use clkit_sys::{Binding, LOADERS, Library, LoadError};
 use serde::{Deserialize, Serialize};
@@ -243,6 +243,7 @@ impl Progress {
             kind: Kind::of(device),
             vendor: device.vendor_id().unwrap_or_default(),
             driver_version: device.driver_version().unwrap_or_default(),
+            site: Site::of(device),
             works: false,
         }));
         for device in &devices {

@@ -37,6 +37,17 @@ pub(super) fn finding(snapshot: &Snapshot, driver: &Driver, who: &Message) -> Op
                 variable
             ),
         ),
+        // PoCL does not say which of several servers it cannot use.
+        Reach::Connected if servers.len() > 1 => (
+            message!(
+                "{who} has no device, though each of its remote servers accepts connections",
+                who
+            ),
+            message!(
+                "try each server alone; check that `pocld` is what listens there, that it has the \
+                 device that you named, and that it has the version of this PoCL"
+            ),
+        ),
         Reach::Connected => (
             message!(
                 "{who} gets no device from its remote server {address}, which accepts connections",
@@ -52,13 +63,27 @@ pub(super) fn finding(snapshot: &Snapshot, driver: &Driver, who: &Message) -> Op
     };
     let names = ["POCL_DEVICES"].into_iter().chain(servers.iter().map(|it| &*it.variable));
     let settings = names.filter_map(|name| Some(format!("{name}={}", snapshot.variable(name)?)));
+    let is_in_summary = |it: &RemoteServer| {
+        it.variable == *variable && (unreachable.is_some() || servers.len() == 1)
+    };
+    let others = servers.iter().filter(|it| !is_in_summary(it)).map(state_of);
+    let all_or_none = message!("PoCL lists no device unless it can use every server");
     let local = message!("with POCL_DEVICES unset, it works on this machine's own devices");
     Some(
         Finding::new("remote-server", severity::of_trial(snapshot, trial), summary)
             .evidence(settings.map(Message::verbatim))
+            .evidence(others.chain((servers.len() > 1).then_some(all_or_none)))
             .evidence(trial.faults.first().map(|fault| message!("it {fault}", fault)))
             .evidence(evidence::details(trial).into_iter().chain(works_without.then_some(local)))
             .advice(advice)
             .restores_device_if(true),
     )
+}
+
+fn state_of(RemoteServer { variable, address, reach }: &RemoteServer) -> Message {
+    match reach {
+        Reach::Unnamed => message!("{variable} names no server", variable),
+        Reach::Failed(error) => message!("{address} cannot be reached: {error}", address, error),
+        Reach::Connected => message!("{address} accepts connections", address),
+    }
 }

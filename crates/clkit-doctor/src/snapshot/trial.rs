@@ -3,7 +3,7 @@
 use clkit_host::isolate::Ending;
 use clkit_host::message;
 use clkit_host::message::{Message, ToMessage};
-use clkit_host::survey::Kind;
+use clkit_host::survey::{Kind, Site};
 use serde::{Deserialize, Serialize};
 
 /// One child process's attempt to get a checked result from every device.
@@ -41,6 +41,8 @@ pub(crate) struct Device {
     pub kind: Kind,
     pub vendor: u32,
     pub driver_version: String,
+    #[serde(flatten)]
+    pub site: Site,
     /// Whether the device gave the right result.
     pub works: bool,
 }

@@ -158,6 +158,7 @@ impl ToMessage for Found {
     fn to_message(&self) -> Message {
         let Self { index, platform, facts, .. } = self;
         let (name, kind) = (&facts.name, facts.kind.label());
+        let platform = facts.site.after(platform);
         let device = message!("{index} {name} ({kind}, {platform})", index, name, kind, platform);
         if facts.usable {
             device

@@ -6,6 +6,7 @@ use std::time::Duration;
 use clkit::{Device, DeviceType, Driver, Selector};
 use serde::{Deserialize, Serialize};
 
+use super::site::Site;
 use crate::isolate::Job;
 use crate::message;
 use crate::message::Message;
@@ -36,6 +37,8 @@ pub struct ListedDevice {
     pub kind: Kind,
     /// Its OpenCL version.
     pub version: String,
+    /// Whether it is remote, and where.
+    pub site: Site,
     /// Whether it is available and has a compiler.
     pub usable: bool,
     /// The best device has the highest score.
@@ -109,6 +112,7 @@ impl Job for List {
             name: device.name().to_owned(),
             kind: Kind::of(device),
             version: device.version().to_string(),
+            site: Site::of(device),
             usable: device.is_usable(),
             score: device.score(),
             matches: selector.matches(device),

@@ -8,7 +8,7 @@ use super::vector_add::VectorAdd;
 use crate::message::{Message, ToMessage};
 use crate::output::{BAD, Failure, GOOD, NOTE, Report, WARNING, progress, styled};
 use crate::settings::Settings;
-use crate::survey::{Found, Kind, Survey};
+use crate::survey::{Found, Kind, Site, Survey};
 use crate::{message, say};
 
 /// How many floats are added, unless the user chooses.
@@ -33,6 +33,8 @@ struct DeviceResult {
     platform: String,
     #[serde(rename = "type")]
     kind: Kind,
+    #[serde(flatten)]
+    site: Site,
     elements: usize,
     /// `None` if there was no result to check.
     errors: Option<usize>,
@@ -120,6 +122,7 @@ impl DeviceResult {
             device: device.facts.name.clone(),
             platform: device.platform.clone(),
             kind: device.facts.kind,
+            site: device.facts.site.clone(),
             elements,
             errors: measured.as_ref().ok().map(|measured| measured.errors),
             // The speed of a wrong answer means nothing.

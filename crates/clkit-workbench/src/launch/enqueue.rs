@@ -29,6 +29,15 @@ pub(super) fn launch_and_wait(
     }?;
     event.wait().and_then(|()| queue.finish()).map_err(|error| {
         let (kernel, code) = (call.kernel.name(), error.code());
+        if code == clkit::Code::CL_DEVICE_NOT_AVAILABLE && queue.device().is_remote() {
+            return Failure::new(
+                message!("kernel `{kernel}` did not finish: {why}", kernel, why = error.message()),
+                message!(
+                    "check the network and `pocld`; an access out of bounds can end a server, and \
+                     --sanitize finds that"
+                ),
+            );
+        }
         let message = message!("kernel `{kernel}` failed as it ran: {code}", kernel, code);
         Failure::new(message, TRY_SANITIZE.to_message())
     })?;

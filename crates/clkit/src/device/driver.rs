@@ -70,8 +70,7 @@ impl Driver {
                 OpenError::Load(reason) => format!("{name} could not be loaded: {reason}"),
                 OpenError::NotOpenCl => format!("{name} is not an OpenCL library"),
                 OpenError::Platforms(status) => {
-                    let failure =
-                        Failure { code: Code::from_number(status), call: CALL, needs: None };
+                    let failure = Failure::new(Code::from_number(status), CALL);
                     return failure.during(format_args!("listing the platforms of {name}"));
                 }
             };

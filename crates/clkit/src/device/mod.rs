@@ -7,6 +7,7 @@ mod partition;
 mod platform;
 pub mod property;
 pub(crate) mod quirks;
+pub(crate) mod remote;
 mod selector;
 
 use std::fmt;
@@ -54,13 +55,15 @@ struct Inner {
     name: String,
     device_type: DeviceType,
     version: Version,
+    is_remote: bool,
     /// For a sub-device, our reference to it and its parent device.
     split: Option<(Handle, Device)>,
 }
 
 impl Device {
     /// The best [usable](Self::is_usable) device of any platform: a discrete GPU, else an
-    /// integrated one, else a CPU.
+    /// integrated one, else a CPU. A [remote](Self::is_remote) GPU comes after the local GPUs, and a
+    /// remote CPU after the local CPUs.
     ///
     /// The environment variable `CLKIT_DEVICE` narrows the choice, with the text of a [`Selector`].
     pub fn best() -> Result<Self> {
@@ -113,6 +116,7 @@ impl Device {
             name: ask(platform, id, cl::CL_DEVICE_NAME)?,
             device_type: ask(platform, id, cl::CL_DEVICE_TYPE)?,
             version: Version::parse(&version).unwrap_or(Version::new(1, 0)),
+            is_remote: quirks::is_remote(&version),
             split,
         })))
     }
@@ -163,9 +167,13 @@ impl Device {
             // Accelerators seldom compile source in reasonable time, and are often emulated.
             (false, false) => 2,
             (false, true) => 3,
+            // PoCL-Remote does not tell whether a GPU is integrated.
+            (true, false) if self.is_remote() => 4,
             (true, false) if self.host_unified_memory().unwrap_or(false) => 4,
             (true, false) => 5,
         };
+        // A network is slower than any bus, so a local device wins within its class.
+        let class = 2 * class + u64::from(!self.is_remote());
         let units = self.max_compute_units().unwrap_or(1);
         let megahertz = self.max_clock_frequency().unwrap_or(1).max(1);
         class << u32::BITS | u64::from(units.saturating_mul(megahertz))
@@ -240,6 +248,9 @@ impl Device {
     fn property<T: Answer>(&self, constant: u32, name: &str, since: &str) -> Result<T> {
         ask(self.platform(), self.0.id, constant).map_err(|failure| {
             let activity = format!("reading {name} of device `{}`", self.name());
+            if self.is_remote() && failure.code == Code::CL_DEVICE_NOT_AVAILABLE {
+                return failure.after_loss_of(&self.server_noun(), activity);
+            }
             failure.added_in(since, self.version()).during(activity)
         })
     }

@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use clkit_sys::{DriverPlatform, cl};
 
 use crate::device::quirks::Quirks;
+use crate::device::remote;
+use crate::ffi::servers::Servers;
 use crate::ffi::{Answer, Raw, Runtime, call, getters, list_handles, lock, query};
 use crate::{Code, Device, NamedVersion, Result, Version};
 
@@ -24,6 +26,8 @@ struct Inner {
     name: String,
     version: Version,
     quirks: Quirks,
+    /// Set by the first list that has a remote device, because later lists lack those that are lost.
+    servers: OnceLock<Arc<Servers>>,
 }
 
 impl Platform {
@@ -31,7 +35,7 @@ impl Platform {
         index: usize,
         DriverPlatform { id, release, api }: DriverPlatform,
     ) -> Result<Self> {
-        let mut runtime = Runtime { api, serial: false, releases: Arc::default() };
+        let mut runtime = Runtime { api, serial: false, releases: Arc::default(), servers: None };
         // SAFETY: the driver listed this platform, and platforms are never destroyed.
         let name: String = unsafe { query!(runtime, clGetPlatformInfo(id, cl::CL_PLATFORM_NAME)) }
             .map_err(|failure| {
@@ -41,7 +45,15 @@ impl Platform {
         let quirks = Quirks::of(&name, version);
         runtime.serial = quirks.single_threaded;
         let runtime = Arc::new(runtime);
-        Ok(Self(Arc::new(Inner { id: Raw(id), runtime, index, name, version, quirks })))
+        Ok(Self(Arc::new(Inner {
+            id: Raw(id),
+            runtime,
+            index,
+            name,
+            version,
+            quirks,
+            servers: OnceLock::new(),
+        })))
     }
 
     /// The platform's position in the loader's list.
@@ -78,9 +90,11 @@ impl Platform {
                     .collect()
             }),
         };
-        devices.map_err(|failure| {
-            failure.during(format_args!("listing the devices of platform `{}`", self.name()))
-        })
+        let devices: Vec<_> = devices.map_err(|failure| remote::listing_error(self, failure))?;
+        if devices.iter().any(Device::is_remote) {
+            self.0.servers.get_or_init(|| Servers::new(remote::servers_of(&devices)));
+        }
+        Ok(devices)
     }
 
     getters! {
@@ -136,6 +150,10 @@ impl Platform {
 
     pub(crate) fn runtime(&self) -> &Arc<Runtime> {
         &self.0.runtime
+    }
+
+    pub(crate) fn servers(&self) -> Option<&Arc<Servers>> {
+        self.0.servers.get()
     }
 
     pub(crate) fn quirks(&self) -> Quirks {

@@ -1,6 +1,9 @@
 //! The ways in which drivers differ from the specification, and that the library works around.
 
-use crate::Version;
+use crate::{Device, Version};
+
+/// The name of PoCL's platform.
+pub(crate) const POCL: &str = "Portable Computing Language";
 
 /// How one platform differs from the specification.
 #[derive(Clone, Copy)]
@@ -27,10 +30,16 @@ impl Quirks {
             finish_skips_flushed_work: platform_name == "rusticl",
             retains_arguments: platform_name == "rusticl",
             runs_when_flushed: platform_name == "Oclgrind",
-            races_on_sub_buffer_release: platform_name == "Portable Computing Language",
+            races_on_sub_buffer_release: platform_name == POCL,
             links_one_spirv_version: platform_name == "rusticl",
         }
     }
+}
+
+/// Whether a device with this `CL_DEVICE_VERSION` belongs to a server of PoCL-Remote. All else that
+/// it reports is what the server's own driver says.
+pub(crate) fn is_remote(device_version: &str) -> bool {
+    device_version.contains(" HSTR: pocl-remote")
 }
 
 /// Whether the device is a graphics driver's software fallback. It is slower than a CPU driver,
@@ -39,4 +48,10 @@ pub(crate) fn is_software_renderer(device_name: &str) -> bool {
     ["llvmpipe", "Microsoft Basic Render", "SwiftShader"]
         .iter()
         .any(|name| device_name.contains(name))
+}
+
+/// Whether kernels get the start of a sub-buffer's parent, and not that of the sub-buffer. They
+/// then use the wrong elements, with no error.
+pub(crate) fn ignores_sub_buffer_origin(device: &Device) -> bool {
+    device.is_remote()
 }

@@ -36,7 +36,7 @@ impl Selector {
     }
 
     /// Parses a user's choice: `P:D`, `gpu`, `cpu`, `accelerator`, or part of a device's,
-    /// platform's or vendor's name. Empty text matches every device.
+    /// platform's or vendor's name, or of a [server](Device::server)'s address. Empty text matches every device.
     pub fn parse(text: &str) -> Self {
         let text = text.trim();
         Self::any().and(match text.to_lowercase().as_str() {
@@ -90,7 +90,8 @@ impl Selector {
             Condition::Name(part) => name_contains(device.name(), part),
             Condition::AnyName(part) => {
                 [device.name(), platform.name(), &vendor(), &platform.vendor().unwrap_or_default()]
-                    .iter()
+                    .into_iter()
+                    .chain(device.server())
                     .any(|name| name_contains(name, part))
             }
         })

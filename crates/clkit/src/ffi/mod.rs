@@ -3,6 +3,7 @@
 pub(crate) mod callback;
 pub(crate) mod flags;
 pub(crate) mod release;
+pub(crate) mod servers;
 
 use std::ffi::c_void;
 use std::fmt;
@@ -12,8 +13,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use bytemuck::Pod;
 use clkit_sys::{Api, Missing, cl};
 
+use crate::device::remote;
 use crate::ffi::release::Releases;
-use crate::{Code, Error, ErrorKind, NamedVersion, Result, Version};
+use crate::ffi::servers::Servers;
+use crate::{Code, Device, Error, ErrorKind, NamedVersion, Result, Version};
 
 /// The functions of one platform. Each context has a copy, which its objects share.
 pub(crate) struct Runtime {
@@ -21,12 +24,21 @@ pub(crate) struct Runtime {
     /// Whether the driver can handle only one call at a time.
     pub serial: bool,
     pub releases: Arc<Releases>,
+    /// `None` unless this is the copy of a context with a remote device.
+    pub servers: Option<Arc<Servers>>,
 }
 
 impl Runtime {
     /// The copy for a new context, so that its user events delay no other context's releases.
-    pub(crate) fn for_context(&self) -> Arc<Self> {
-        Arc::new(Self { api: self.api.clone(), serial: self.serial, releases: Arc::default() })
+    pub(crate) fn for_context(&self, devices: &[Device]) -> Arc<Self> {
+        let remote = devices.iter().find(|device| device.is_remote());
+        let servers = remote.and_then(|device| device.platform().servers().cloned());
+        Arc::new(Self {
+            api: self.api.clone(),
+            serial: self.serial,
+            releases: Arc::default(),
+            servers,
+        })
     }
 
     #[inline]
@@ -51,9 +63,15 @@ pub(crate) struct Failure {
     pub call: &'static str,
     /// The OpenCL version that is needed, if the call failed because the driver is too old.
     pub needs: Option<Version>,
+    /// The noun of a server, if the call failed because that server is lost.
+    pub lost: Option<&'static str>,
 }
 
 impl Failure {
+    pub(crate) fn new(code: Code, call: &'static str) -> Self {
+        Self { code, call, needs: None, lost: None }
+    }
+
     #[inline]
     pub(crate) fn check(
         call: &'static str,
@@ -61,13 +79,13 @@ impl Failure {
     ) -> Result<(), Self> {
         match status {
             Ok(cl::CL_SUCCESS) => Ok(()),
-            Ok(status) => Err(Self { code: Code::from_number(status), call, needs: None }),
+            Ok(status) => Err(Self::new(Code::from_number(status), call)),
             Err(missing) => Err(Self::missing(call, missing)),
         }
     }
 
     pub(crate) fn missing(call: &'static str, Missing { since }: Missing) -> Self {
-        Self { code: Code::CL_INVALID_OPERATION, call, needs: Some(Version::of(since)) }
+        Self { needs: Some(Version::of(since)), ..Self::new(Code::CL_INVALID_OPERATION, call) }
     }
 
     /// Marks a failed query as needing version `since`, if the driver's version `actual` is older.
@@ -78,7 +96,10 @@ impl Failure {
     /// Makes the error. `activity` is a phrase such as "reading buffer `a`".
     #[cold]
     pub(crate) fn during(self, activity: impl fmt::Display) -> Error {
-        let Self { code, call, needs } = self;
+        let Self { code, call, needs, lost } = self;
+        if let Some(server) = lost {
+            return self.after_loss_of(server, activity);
+        }
         match needs {
             None => Error::new(ErrorKind::Driver, code, call, format!("{activity} failed")),
             Some(version) => {
@@ -88,6 +109,12 @@ impl Failure {
             }
         }
     }
+
+    /// Like [`during`](Self::during), for a failure that the loss of `server` caused.
+    pub(crate) fn after_loss_of(self, server: &str, activity: impl fmt::Display) -> Error {
+        let message = format!("{activity} failed, because the connection to {server} is lost");
+        Error::new(ErrorKind::Driver, self.code, self.call, message).with_help(remote::AFTER_LOSS)
+    }
 }
 
 /// Calls a function that returns a status. Use it inside an `unsafe` block.
@@ -95,7 +122,9 @@ macro_rules! call {
     ($runtime:expr, $function:ident($($argument:expr),* $(,)?)) => {{
         let runtime: &$crate::ffi::Runtime = &$runtime;
         let _guard = runtime.lock_if_serial();
-        $crate::ffi::Failure::check(stringify!($function), runtime.api.$function($($argument),*))
+        runtime.unless_lost(stringify!($function), || {
+            $crate::ffi::Failure::check(stringify!($function), runtime.api.$function($($argument),*))
+        })
     }};
 }
 
@@ -105,9 +134,11 @@ macro_rules! create {
     ($runtime:expr, $function:ident($($argument:expr),* $(,)?)) => {{
         let runtime: &$crate::ffi::Runtime = &$runtime;
         let _guard = runtime.lock_if_serial();
-        let mut status = 0;
-        let created = runtime.api.$function($($argument,)* &mut status);
-        $crate::ffi::created(stringify!($function), created, status)
+        runtime.unless_lost(stringify!($function), || {
+            let mut status = 0;
+            let created = runtime.api.$function($($argument,)* &mut status);
+            $crate::ffi::created(stringify!($function), created, status)
+        })
     }};
 }
 
@@ -157,7 +188,7 @@ pub(crate) fn created(
     status: cl::cl_int,
 ) -> Result<*mut c_void, Failure> {
     Failure::check(call, pointer.map(|_| status))?;
-    let nothing = Failure { code: Code::CL_OUT_OF_RESOURCES, call, needs: None };
+    let nothing = Failure::new(Code::CL_OUT_OF_RESOURCES, call);
     pointer.ok().filter(|pointer| !pointer.is_null()).ok_or(nothing)
 }
 
@@ -177,7 +208,7 @@ pub(crate) trait Answer: Sized {
         if size > 0 {
             ask(size, words.as_mut_ptr().cast(), null_mut())?;
         }
-        let malformed = Failure { code: Code::CL_INVALID_VALUE, call, needs: None };
+        let malformed = Failure::new(Code::CL_INVALID_VALUE, call);
         Self::decode(&bytemuck::cast_slice(&words)[..size]).ok_or(malformed)
     }
 }
@@ -301,6 +332,13 @@ pub(crate) fn list_handles(
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Raw(pub *mut c_void);
 
+impl Raw {
+    /// The pointer. A closure that reads the field captures only the pointer, and is not `Send`.
+    pub(crate) fn get(self) -> *mut c_void {
+        self.0
+    }
+}
+
 // SAFETY: OpenCL objects are not tied to a thread, and calls on them are thread-safe, with two
 // exceptions. A kernel's lock guards `clSetKernelArg`, and `Runtime::lock_if_serial` guards the
 // drivers that are not thread-safe.
@@ -349,9 +387,27 @@ impl Handle {
         let _guard = runtime.lock_if_serial();
         // SAFETY: the caller's promise. The new reference is ours.
         unsafe {
-            Failure::check("clRetain", retain(&runtime.api, raw))?;
+            runtime.unless_lost("clRetain", || {
+                Failure::check("clRetain", retain(&runtime.api, raw))
+            })?;
             Ok(Self::adopt(runtime, raw, release))
         }
+    }
+
+    /// Like [`adopt`](Self::adopt), for the object that `create` makes in a
+    /// [round trip](Runtime::round_trip).
+    ///
+    /// # Safety
+    /// `create` must return a new reference, of the type that `release` takes.
+    pub(crate) unsafe fn from_round_trip(
+        runtime: &Arc<Runtime>,
+        call: &'static str,
+        release: RefCountFn,
+        create: impl FnOnce(&Runtime) -> Result<*mut c_void, Failure> + Send + 'static,
+    ) -> Result<Self, Failure> {
+        let raw = runtime.round_trip(call, |runtime| create(runtime).map(Raw))?;
+        // SAFETY: the caller's promise.
+        Ok(unsafe { Self::adopt(runtime, raw.0, release) })
     }
 
     #[inline]
@@ -367,17 +423,21 @@ impl Handle {
 
 impl Drop for Handle {
     fn drop(&mut self) {
+        const CALL: &str = "clRelease";
         let (raw, function) = (self.raw, self.release);
         let release = move |runtime: &Runtime| {
-            let (_guard, raw) = (runtime.lock_if_serial(), raw);
-            // SAFETY: this releases the reference that `adopt` took over. A failure cannot be
-            // reported from `drop`.
-            let _ = unsafe { function(&runtime.api, raw.0) };
+            let _guard = runtime.lock_if_serial();
+            // SAFETY: this releases the reference that `adopt` took over.
+            Failure::check(CALL, unsafe { function(&runtime.api, raw.get()) })
         };
+        // A failure cannot be reported from `drop`.
         if self.is_event {
-            return release(&self.runtime);
+            let _ = self.runtime.unless_lost(CALL, || release(&self.runtime));
+            return;
         }
         let runtime = Arc::clone(&self.runtime);
-        self.runtime.releases.run_when_allowed(move || release(&runtime));
+        self.runtime.releases.run_when_allowed(move || {
+            let _ = runtime.round_trip(CALL, release);
+        });
     }
 }

@@ -12,6 +12,7 @@ use bytemuck::Pod;
 use clkit_spec::types as spec;
 use clkit_sys::{Api, cl};
 
+use crate::device::quirks;
 use crate::ffi::{Handle, Raw, call, callback, create, lock};
 use crate::memory::allocation::sealed::{self, Object, Parts};
 use crate::memory::allocation::{Memory, Plan, zeroed_vec};
@@ -19,7 +20,7 @@ use crate::memory::history::DeferredCommand;
 use crate::memory::reported_size::require_buffer_size;
 use crate::memory::rust_type::short_name;
 use crate::queue::transfer::CoreShare;
-use crate::{Code, Context, DeviceMemory, Error, Result, Version};
+use crate::{Code, Context, DeviceMemory, Error, ErrorKind, Result, Version};
 
 /// An array of `T` in a context's memory, or a [slice](Self::slice) of one.
 ///
@@ -367,6 +368,17 @@ impl BufferCore {
     fn make_sub_buffer(&self) -> Result<Handle> {
         let memory = &self.memory;
         let context = memory.context();
+        let faulty = context.devices.iter().find(|it| quirks::ignores_sub_buffer_origin(it));
+        if let Some(device) = faulty.filter(|_| memory.offset != 0) {
+            let message = format!(
+                "{memory} start at byte {}, but kernels on the remote device `{}` would start at byte 0",
+                memory.offset,
+                device.name()
+            );
+            let (kind, code) = (ErrorKind::Unsupported, Code::CL_INVALID_OPERATION);
+            return Err(Error::new(kind, code, "clCreateSubBuffer", message)
+                .with_help("pass the whole buffer and an offset"));
+        }
         // Some drivers do not check the alignment, and then crash.
         if let Some((device, alignment)) = context.misaligned(memory.offset)? {
             let message = format!(

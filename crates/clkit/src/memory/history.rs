@@ -32,6 +32,8 @@ pub(crate) enum DeferredCommand {
 #[derive(Default)]
 pub(crate) struct History {
     pub deferred: Option<DeferredCommand>,
+    /// Whether the server of a remote device is known to have allocated the memory.
+    pub is_on_server: bool,
     write: Option<Use>,
     reads: Vec<Use>,
 }

@@ -63,14 +63,17 @@ impl<T> Pinned<T> {
             return Ok(Self { memory, start: NonNull::dangling(), mapping: None });
         }
         let (flags, bytes) = (cl::CL_MAP_READ | cl::CL_MAP_WRITE, memory.bytes + slack);
-        // SAFETY: this maps the whole buffer, and blocks until it is mapped.
+        queue.allocate_on_server(&memory, &mut memory.history())?;
+        // A blocking call may never return if the server of a remote device is lost.
+        let is_remote = queue.runtime().is_remote();
+        // SAFETY: this maps the whole buffer. The address is not used until the command has run.
         let address = unsafe {
             create!(
                 queue.runtime(),
                 clEnqueueMapBuffer(
                     queue.raw(),
                     memory.raw(),
-                    cl::CL_TRUE,
+                    (!is_remote).into(),
                     flags,
                     0,
                     bytes,
@@ -81,6 +84,9 @@ impl<T> Pinned<T> {
             )
         }
         .map_err(|failure| failure.during(format_args!("mapping {memory}")))?;
+        if is_remote {
+            queue.finish()?;
+        }
         let padding = address.addr().next_multiple_of(align_of::<T>()) - address.addr();
         // SAFETY: the mapping is not null, and has room for `len` elements past the padding.
         let start = unsafe { NonNull::new_unchecked(address.byte_add(padding).cast()) };

@@ -8,7 +8,7 @@ use clkit_sys::{Api, cl};
 
 use crate::context::ContextCore;
 use crate::ffi::flags::constants;
-use crate::ffi::{Handle, create};
+use crate::ffi::{Handle, Raw, create};
 use crate::{Code, Context, Error, Result};
 
 constants! {
@@ -121,11 +121,23 @@ impl SamplerBuilder<'_> {
         .map(cl::cl_sampler_properties::from);
         // SAFETY: the context is live and the list ends in 0. The new reference is ours.
         let handle = unsafe {
-            match runtime.api.clCreateSamplerWithProperties {
-                Some(_) => create!(runtime, clCreateSamplerWithProperties(raw, list.as_ptr())),
-                None => create!(runtime, clCreateSampler(raw, normalized, addressing, filter)),
-            }
-            .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseSampler))
+            let context = Raw(raw);
+            Handle::from_round_trip(
+                runtime,
+                "clCreateSampler",
+                Api::clReleaseSampler,
+                move |runtime| {
+                    let raw = context.get();
+                    match runtime.api.clCreateSamplerWithProperties {
+                        Some(_) => {
+                            create!(runtime, clCreateSamplerWithProperties(raw, list.as_ptr()))
+                        }
+                        None => {
+                            create!(runtime, clCreateSampler(raw, normalized, addressing, filter))
+                        }
+                    }
+                },
+            )
         }
         .map_err(|failure| failure.during("making a sampler"))?;
         Ok(Sampler::of(handle, context, self.settings))

@@ -113,11 +113,7 @@ impl Context {
         });
         let (start, block) =
             allocated.filter(|(start, _)| start.is_aligned()).ok_or_else(|| {
-                let failure = Failure {
-                    code: Code::CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                    call: CALL,
-                    needs: None,
-                };
+                let failure = Failure::new(Code::CL_MEM_OBJECT_ALLOCATION_FAILURE, CALL);
                 failure.during(format_args!("allocating {memory}"))
             })?;
         let mut svm = Svm { memory, start, grain, block: Some(block) };

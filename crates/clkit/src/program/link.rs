@@ -12,7 +12,7 @@ use clkit_sys::Api;
 use super::options::{ARG_INFO, for_driver};
 use super::{Origin, Unit, log};
 use crate::context::ContextCore;
-use crate::ffi::{Handle, call, created};
+use crate::ffi::{Handle, Raw, call, created};
 use crate::program::kernel::declared_parameters;
 use crate::queue::exit_wait;
 use crate::{Code, Device, Diagnostic, Error, Program, ProgramBuilder, Result, Version};
@@ -100,17 +100,17 @@ impl Object {
         }
         let unit = Arc::new(unit);
         let program = unit.create_program(context)?;
-        let (raw, options) = (program.as_raw(), for_driver(&unit.flags));
+        let (raw, options) = (Raw(program.as_raw()), for_driver(&unit.flags));
         // SAFETY: the options are a C string, there are no headers, and with no callback the work
         // has ended when this returns.
-        unsafe {
-            let options = options.as_ptr();
+        let compiled = context.runtime().round_trip("clCompileProgram", move |runtime| unsafe {
+            let (raw, options) = (raw.get(), options.as_ptr());
             call!(
-                context.runtime(),
+                runtime,
                 clCompileProgram(raw, 0, null(), options, 0, null(), null_mut(), None, null_mut())
             )
-        }
-        .map_err(|failure| program.build_error("compile", &unit.flags, failure))?;
+        });
+        compiled.map_err(|failure| program.build_error("compile", &unit.flags, failure))?;
         Ok(Self(program))
     }
 
@@ -167,24 +167,31 @@ fn link(context: &Arc<ContextCore>, objects: &[&Object], flags: &[String]) -> Re
     let has_linker = |device: &Device| device.linker_available().unwrap_or(false);
     context.require(LINK, format_args!("linking `{name}`"), "a linker", has_linker)?;
 
-    let (runtime, options, mut status) = (context.runtime(), for_driver(flags), 0);
-    let inputs: Vec<_> = objects.iter().map(|object| object.0.as_raw()).collect();
-    // SAFETY: the inputs are live and this context's, the options are a C string, and with no
-    // callback the work has ended when this returns.
-    let linked = unsafe {
-        let _guard = runtime.lock_if_serial();
-        runtime.api.clLinkProgram(
-            context.handle.raw(),
-            0,
-            null(),
-            options.as_ptr(),
-            inputs.len() as u32,
-            inputs.as_ptr(),
-            None,
-            null_mut(),
-            &mut status,
-        )
-    };
+    let (runtime, raw, options) = (context.runtime(), Raw(context.handle.raw()), for_driver(flags));
+    let inputs: Vec<_> = objects.iter().map(|object| Raw(object.0.as_raw())).collect();
+    let answer = runtime.round_trip(LINK, move |runtime| {
+        let (_guard, mut status) = (runtime.lock_if_serial(), 0);
+        let inputs: Vec<_> = inputs.into_iter().map(Raw::get).collect();
+        // SAFETY: the inputs are live and this context's, the options are a C string, and with no
+        // callback the work has ended when this returns.
+        let linked = unsafe {
+            runtime.api.clLinkProgram(
+                raw.get(),
+                0,
+                null(),
+                options.as_ptr(),
+                inputs.len() as u32,
+                inputs.as_ptr(),
+                None,
+                null_mut(),
+                &mut status,
+            )
+        };
+        Ok((linked.map(Raw), status))
+    });
+    let (linked, status) =
+        answer.map_err(|failure| failure.during(format_args!("linking `{name}`")))?;
+    let linked = linked.map(Raw::get);
     exit_wait::note_build();
     let adopt = |raw| {
         // SAFETY: this is called once, on the new reference, which is ours.

@@ -73,6 +73,9 @@ impl Program {
 
     /// `step` is "build", "compile" or "link".
     pub(super) fn build_error(&self, step: &str, flags: &[String], failure: Failure) -> Error {
+        if failure.lost.is_some() {
+            return failure.during(format_args!("the {step} step of `{}`", self.0.name));
+        }
         let devices = &self.context().devices;
         let failed: Vec<_> = devices.iter().filter(|device| !self.is_built_for(device)).collect();
         let failed = if failed.is_empty() { devices.iter().collect() } else { failed };

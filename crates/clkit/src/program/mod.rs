@@ -29,7 +29,7 @@ pub(crate) use options::Options;
 pub(crate) use unit::Unit;
 
 use crate::context::ContextCore;
-use crate::ffi::{Failure, Handle, call, create, list_handles, query};
+use crate::ffi::{Failure, Handle, Raw, call, create, list_handles, query};
 use crate::program::kernel::type_probe::{self, ResolvedTypes};
 use crate::queue::exit_wait;
 use crate::{Code, Device, Error, Kernel, Result, Signature, Version};
@@ -67,14 +67,12 @@ impl Program {
     /// Calls `clBuildProgram`.
     fn build(self, flags: &[String]) -> Result<Self> {
         let (handle, options) = (&self.0.handle, options::for_driver(flags));
+        let raw = Raw(handle.raw());
         // SAFETY: the options are a C string, and with no callback the build has ended when this
         // returns.
-        let built = unsafe {
-            call!(
-                handle.runtime(),
-                clBuildProgram(handle.raw(), 0, null(), options.as_ptr(), None, null_mut())
-            )
-        };
+        let built = handle.runtime().round_trip("clBuildProgram", move |runtime| unsafe {
+            call!(runtime, clBuildProgram(raw.get(), 0, null(), options.as_ptr(), None, null_mut()))
+        });
         // With this option, NVIDIA's assembler refuses a kernel that has no parameters.
         let is_arg_info = |flag: &String| flag == options::ARG_INFO;
         if built.is_err() && flags.iter().any(is_arg_info) && self.has_unreadable_ptx() {
@@ -134,14 +132,18 @@ impl Program {
     }
 
     pub(crate) fn kernel_handle(&self, name: &str) -> Result<Handle, Failure> {
-        let handle = &self.0.handle;
+        let (runtime, program) = (self.0.handle.runtime(), Raw(self.0.handle.raw()));
         // A name with a NUL becomes the empty name. No kernel has either, so the call fails
         // correctly.
         let name = CString::new(name).unwrap_or_default();
         // SAFETY: the program is live and the name is a C string. The new reference is ours.
         unsafe {
-            create!(handle.runtime(), clCreateKernel(handle.raw(), name.as_ptr()))
-                .map(|raw| Handle::adopt(handle.runtime(), raw, Api::clReleaseKernel))
+            Handle::from_round_trip(
+                runtime,
+                "clCreateKernel",
+                Api::clReleaseKernel,
+                move |runtime| create!(runtime, clCreateKernel(program.get(), name.as_ptr())),
+            )
         }
     }
 

@@ -9,6 +9,7 @@ pub(crate) mod foreign;
 pub(crate) mod launch;
 pub(crate) mod ordering;
 pub(crate) mod raw_command;
+mod remote;
 pub(crate) mod stream;
 pub(crate) mod transfer;
 
@@ -21,11 +22,13 @@ use std::sync::{Arc, Mutex, RwLock};
 use clkit_sys::{Api, cl};
 
 use crate::context::ContextCore;
-use crate::ffi::{Failure, Handle, Runtime, call, create, enqueue, lock};
+use crate::ffi::{Failure, Handle, Raw, Runtime, call, create, enqueue, lock};
 use crate::queue::batch::Batch;
 use crate::queue::exit_wait::Finish;
 use crate::queue::ordering::EventArgs;
 use crate::{Context, Device, Error, Event, Result};
+
+const CREATE: &str = "clCreateCommandQueue";
 
 /// Runs commands on one device, in the order in which they are issued unless it was made
 /// [otherwise](QueueBuilder::out_of_order).
@@ -125,16 +128,20 @@ impl<'a> QueueBuilder<'a> {
 
     /// Makes the queue.
     pub fn build(&self) -> Result<Queue> {
-        const CALL: &str = "clCreateCommandQueue";
         let context = &self.context.core;
-        let position = context.position_of(self.device, CALL)?;
+        let position = context.position_of(self.device, CREATE)?;
         let mut flags = if self.profiling { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
         if self.out_of_order {
             flags |= cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
             if self.device.queue_on_host_properties()?.bits() & flags != flags {
                 let needs = "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE";
-                return Err(Error::unsupported(CALL, "an out-of-order queue", needs, self.device)
-                    .with_help("use several queues, whose commands can overlap too"));
+                return Err(Error::unsupported(
+                    CREATE,
+                    "an out-of-order queue",
+                    needs,
+                    self.device,
+                )
+                .with_help("use several queues, whose commands can overlap too"));
             }
         }
         Ok(Queue::of(self.context, QueueCore::new(context, position, flags)?))
@@ -200,17 +207,19 @@ impl QueueCore {
         flags: cl::cl_command_queue_properties,
     ) -> Result<Arc<Self>> {
         let (runtime, device) = (context.runtime(), &context.devices[position]);
-        let (raw_context, raw_device) = (context.handle.raw(), device.raw());
+        let (raw_context, raw_device) = (Raw(context.handle.raw()), Raw(device.raw()));
         let list = [cl::CL_QUEUE_PROPERTIES.into(), flags, 0];
         // SAFETY: the device is the context's and the list ends in 0. The new reference is ours.
         let handle = unsafe {
-            if runtime.api.clCreateCommandQueueWithProperties.is_some() {
-                let list = if flags != 0 { list.as_ptr() } else { null() };
-                create!(runtime, clCreateCommandQueueWithProperties(raw_context, raw_device, list))
-            } else {
-                create!(runtime, clCreateCommandQueue(raw_context, raw_device, flags))
-            }
-            .map(|raw| Handle::adopt(runtime, raw, Api::clReleaseCommandQueue))
+            Handle::from_round_trip(runtime, CREATE, Api::clReleaseCommandQueue, move |runtime| {
+                let (context, device) = (raw_context.get(), raw_device.get());
+                if runtime.api.clCreateCommandQueueWithProperties.is_some() {
+                    let list = if flags != 0 { list.as_ptr() } else { null() };
+                    create!(runtime, clCreateCommandQueueWithProperties(context, device, list))
+                } else {
+                    create!(runtime, clCreateCommandQueue(context, device, flags))
+                }
+            })
         }
         .map_err(|failure| failure.during(format_args!("making a queue on `{}`", device.name())))?;
         Ok(Self::of(handle, context, position, flags))
@@ -355,7 +364,8 @@ fn finish(queue: &Handle, context: &ContextCore) -> Result<(), Failure> {
                 clEnqueueMarkerWithWaitList(queue.raw(), 0, null(), null_mut())
             )?;
         }
-        call!(queue.runtime(), clFinish(queue.raw()))
+        let raw = Raw(queue.raw());
+        queue.runtime().wait("clFinish", move |runtime| call!(runtime, clFinish(raw.get())))
     }
 }
 

@@ -110,7 +110,8 @@ impl QueueCore {
     ///
     /// `enqueue` is told whether to block. A blocking call can be twice as fast as waiting for an
     /// event, but it keeps the history locked. So it is not used while a user event is open, as the
-    /// wait could then depend on another thread.
+    /// wait could then depend on another thread. Nor is it used with a remote device, where it may
+    /// never return.
     pub(crate) fn submit_and_wait(
         self: &Arc<Self>,
         memory: &Memory,
@@ -123,7 +124,7 @@ impl QueueCore {
         // If the wait itself fails, only finishing the queue makes sure that the transfer has
         // ended.
         let finish_queue = |_: &Error| drop(self.finish());
-        if self.context.has_open_user_events() {
+        if self.context.has_open_user_events() || self.runtime().is_remote() {
             drop((blocking, history));
             let enqueue = |event_args| enqueue(event_args, cl::CL_FALSE);
             let event = self.submit_for_event(&mut [(memory, role)], &[], enqueue)?;
@@ -185,6 +186,7 @@ impl QueueCore {
     ) -> Result<MutexGuard<'a, History>> {
         let mut history = memory.history();
         memory.allocation.mappings.check_allows(memory, role)?;
+        self.allocate_on_server(memory, &mut history)?;
         let deferred = match history.deferred {
             Some(DeferredCommand::Zero) if role == Role::Overwrite => None,
             deferred => deferred,

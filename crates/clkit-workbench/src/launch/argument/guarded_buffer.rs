@@ -43,17 +43,19 @@ impl GuardedBuffer {
         has_zones: bool,
         seed: u64,
     ) -> clkit::Result<Self> {
-        let zone = if has_zones { ZONE_BYTES } else { 0 };
-        let whole = queue.context().buffer_builder().name(name).zeroed(size + 2 * zone)?;
+        let after = if has_zones { ZONE_BYTES } else { 0 };
+        // On a remote device, a kernel cannot take a slice that starts later than its buffer.
+        let before = if queue.device().is_remote() { 0 } else { after };
+        let whole = queue.context().buffer_builder().name(name).zeroed(before + size + after)?;
         let (pattern, mut zones) = (pattern(seed), [None, None]);
-        if has_zones {
-            for (slot, start) in zones.iter_mut().zip([0, zone + size]) {
-                let mut filled = whole.slice(start..start + zone)?;
+        for (slot, zone) in zones.iter_mut().zip([0..before, before + size..whole.len()]) {
+            if !zone.is_empty() {
+                let mut filled = whole.slice(zone)?;
                 queue.write(&mut filled, &pattern)?;
                 *slot = Some(Rc::new(filled));
             }
         }
-        let inside = Rc::new(whole.slice(zone..zone + size)?);
+        let inside = Rc::new(whole.slice(before..before + size)?);
         Ok(Self { inside, parent: None, zones, pattern: pattern.into() })
     }
 

@@ -16,7 +16,7 @@ pub use user::UserEvent;
 
 use crate::context::ContextCore;
 use crate::ffi::release::ReleaseHold;
-use crate::ffi::{Failure, Handle, call, lock, query};
+use crate::ffi::{Failure, Handle, Raw, call, lock, query};
 use crate::queue::QueueCore;
 use crate::queue::exit_wait::PendingWork;
 use crate::{Code, Error, ErrorKind, Result};
@@ -130,8 +130,11 @@ impl Event {
         while runtime.serial && self.queue().is_none() && self.code()? > cl::CL_COMPLETE {
             std::thread::sleep(Duration::from_millis(1));
         }
+        let raw = Raw(self.as_raw());
         // SAFETY: this is a list of one live event.
-        let waited = unsafe { call!(runtime, clWaitForEvents(1, &self.as_raw())) };
+        let waited = runtime.wait("clWaitForEvents", move |runtime| unsafe {
+            call!(runtime, clWaitForEvents(1, &raw.get()))
+        });
         // The command's own status says more, and some drivers report a failure only there.
         if let Ok(code @ ..0) = self.code() {
             return Err(self.failure(code, "clWaitForEvents"));
@@ -255,7 +258,13 @@ impl Event {
             let pending = PendingWork::new(&self.context().open_user_events);
             // If this fails, the command still starts when its queue is next flushed or dropped.
             let _ = self.flush();
-            let free = |_| drop((ManuallyDrop::into_inner(memory), pending));
+            let free = |outcome: Result<()>| {
+                // The command of a lost server may still go on.
+                if !outcome.is_err_and(|error| error.code() == Code::CL_DEVICE_NOT_AVAILABLE) {
+                    drop(ManuallyDrop::into_inner(memory));
+                }
+                drop(pending);
+            };
             let _ = watcher::watch(self, Box::new(free));
         }
     }
@@ -313,6 +322,9 @@ fn status_of(event: &Handle) -> Result<i32, Failure> {
             clGetEventInfo(event.raw(), name, size, answer, std::ptr::null_mut())
         )?
     };
+    if status != cl::CL_COMPLETE {
+        event.runtime().check_servers("clGetEventInfo")?;
+    }
     // PoCL gives -1 for any failure, which would read as "no device was found".
     Ok(if status == -1 { cl::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST } else { status })
 }

@@ -106,19 +106,25 @@ fn run() {
                 return;
             }
             ended.extend(watches.by_ticket.iter().filter_map(|(&ticket, watch)| {
-                Some((ticket, status_of(&watch.event).ok().filter(|&code| code <= 0)?))
+                match status_of(&watch.event) {
+                    Ok(code) => (code <= 0).then_some((ticket, code)),
+                    Err(failure) => failure.lost.map(|_| (ticket, failure.code.number())),
+                }
             }));
             swept = Instant::now();
         }
         for (ticket, reported) in ended {
             let Some(Watch { event, noun, action }) = take(ticket) else { continue };
             // Some drivers pass `CL_COMPLETE` to the callback even if the command failed.
-            let status = status_of(&event).map_or(reported, |own| own.min(reported));
+            let own = status_of(&event);
+            let outcome = match (own, own.map_or(reported, |own| own.min(reported))) {
+                (Err(loss), ..0) if loss.lost.is_some() => Err(loss.during(&noun)),
+                (_, status @ ..0) => Err(failure_of(&noun, status, CALL)),
+                _ => Ok(()),
+            };
             // Release the event first, because the process may exit as soon as the action has run.
             drop(event);
-            catch_panic(|| {
-                action(if status < 0 { Err(failure_of(&noun, status, CALL)) } else { Ok(()) })
-            });
+            catch_panic(|| action(outcome));
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::queue::QueueCore;
 use crate::queue::ordering::EventArgs;
 use crate::{Code, Error, Result};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Direction {
     Upload,
     Download,

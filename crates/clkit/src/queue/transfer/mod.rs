@@ -80,17 +80,21 @@ impl Queue {
     }
 
     /// # Safety
-    /// `host` must be as long as `buffer`, and be valid for this direction (readable or writable)
+    /// `host` must be as long as `buffer`, and be readable, and for a download also writable,
     /// until the call returns.
     unsafe fn transfer(&self, direction: Direction, buffer: &Memory, host: *mut u8) -> Result<()> {
         if buffer.bytes == 0 {
             return self.marker()?.wait();
         }
-        self.core.submit_and_wait(buffer, direction.role(buffer), |event_args, blocking| {
-            let host = std::ptr::slice_from_raw_parts_mut(host, buffer.bytes);
-            // SAFETY: the caller's promise.
-            unsafe { direction.enqueue(&self.core, event_args, blocking, buffer, 0, host) }
-        })
+        let whole = |start| std::ptr::slice_from_raw_parts_mut(start, buffer.bytes);
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.core.lend(whole(host), direction == Direction::Download, |host| {
+                self.core.submit_and_wait(buffer, direction.role(buffer), |event_args, blocking| {
+                    direction.enqueue(&self.core, event_args, blocking, buffer, 0, whole(host))
+                })
+            })
+        }
     }
 }
 

@@ -86,7 +86,7 @@ impl Context {
     ///
     /// A discrete GPU's driver moves ordinary memory at a fraction of the link's speed. So large
     /// blocking reads and writes of buffers go through pinned chunks, which several threads fill or
-    /// empty. Staging is never used for a device that shares the host's memory.
+    /// empty. Staging is never used for a device that shares the host's memory, or is remote.
     pub fn set_staging_limit(&self, bytes: usize) {
         // The old pool is dropped after the lock is released.
         let _old = std::mem::replace(&mut *lock(&self.pool), Arc::new(Pool::new(bytes)));
@@ -189,6 +189,7 @@ fn gains_by_staging(device: &Device) -> bool {
     device.version() >= Version::new(1, 1)
         && !device.platform().runtime().serial
         && !device.device_type().contains(DeviceType::CPU)
+        && !device.is_remote()
         && !device.host_unified_memory().unwrap_or(false)
         && cores() >= FEWEST_LANES
 }

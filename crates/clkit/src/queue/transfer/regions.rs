@@ -72,9 +72,9 @@ impl Queue {
     }
 
     /// # Safety
-    /// `host` must be of the area's element type, and be valid for this direction (readable or
-    /// writable) until the call returns.
-    unsafe fn transfer_area<T>(
+    /// `host` must be of the area's element type, and be readable, and for a download also
+    /// writable, until the call returns.
+    unsafe fn transfer_area<T: Pod>(
         &self,
         direction: Direction,
         area: Area<'_>,
@@ -84,10 +84,14 @@ impl Queue {
         if area.is_empty() {
             return self.marker()?.wait();
         }
-        self.core.submit_and_wait(area.memory, role, |event_args, blocking| {
-            // SAFETY: the length has been checked, and the caller promises the rest.
-            unsafe { enqueue(&self.core, event_args, blocking, direction, area, host.cast()) }
-        })
+        // SAFETY: the length has been checked, and the caller promises the rest.
+        unsafe {
+            self.core.lend(host, direction == Download, |host| {
+                self.core.submit_and_wait(area.memory, role, |event_args, blocking| {
+                    enqueue(&self.core, event_args, blocking, direction, area, host.cast())
+                })
+            })
+        }
     }
 }
 
