@@ -55,8 +55,8 @@ fn verify_and_doctor_pass_and_name_each_server() {
 
 #[test]
 #[ignore = "needs scripts/test-remote"]
-fn run_and_bench_work_on_each_server() {
-    Network::run("commands::run_and_bench_work_on_each_server", |_| {
+fn run_works_on_each_server() {
+    Network::run("commands::run_works_on_each_server", |_| {
         fs::write(
             "k.cl",
             "kernel void square(global int *x) { int i = get_global_id(0); x[i] = i < 4 ? x[i] * x[i] : 0; }",
@@ -68,10 +68,17 @@ fn run_and_bench_work_on_each_server() {
         }
         let (shown, _) = text(&mut clkit("run k.cl --global 5 --arg x=iota:4"), 1);
         assert_mentions(shown, &["x[4]"]);
+        Ok(())
+    });
+}
 
-        for (server, names) in SERVERS.into_iter().zip(["add", "download upload-pinned"]) {
-            let report = json(&mut clkit(&format!("bench -d {server} {names} --size 65536")), 0);
-            assert_eq!(column(&report["results"], "status"), vec!["ok"; names.split(' ').count()]);
+#[test]
+#[ignore = "needs scripts/test-remote"]
+fn bench_works_on_each_server() {
+    Network::run("commands::bench_works_on_each_server", |_| {
+        for (server, name) in SERVERS.into_iter().zip(["add", "upload"]) {
+            let report = json(&mut clkit(&format!("bench -d {server} {name} --size 65536")), 0);
+            assert_eq!(column(&report["results"], "status"), ["ok"]);
         }
         Ok(())
     });

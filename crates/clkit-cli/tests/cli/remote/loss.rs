@@ -141,9 +141,20 @@ fn a_server_that_is_down_at_the_start_is_named() {
         // The doctor's connection did the other server no harm.
         network.servers[1].start_again();
         text(&mut clkit("devices"), 0);
+        Ok(())
+    });
+}
+
+#[test]
+#[ignore = "needs scripts/test-remote"]
+fn the_doctor_blames_no_one_server_if_all_answer() {
+    Network::run("loss::the_doctor_blames_no_one_server_if_all_answer", |_| {
         let mut doctor = clkit("doctor");
         let (shown, _) = text(doctor.env("POCL_REMOTE1_PARAMETERS", "127.0.0.1:20010/9"), 1);
-        assert_mentions(shown, &["each of its remote servers accepts connections"]);
+        assert_mentions(
+            shown,
+            &["each of its remote servers accepts", "20000 accepts", "20010 accepts"],
+        );
         Ok(())
     });
 }
