@@ -5,7 +5,7 @@
 #![forbid(unsafe_code)]
 
 use clkit::{Buffer, Context, Device, Queue, Result};
-use clkit_ops::{Input, Lanes, Matrix, argmax, gemm, map_matrix, max, sum};
+use clkit_ops::{Activation, Gemm, Input, Lanes, Matrix, argmax, map_matrix, max, sum};
 
 const SAMPLES: usize = 32;
 const FEATURES: usize = 196;
@@ -19,8 +19,7 @@ type Tensor = Matrix<Buffer<f32>>;
 struct Layer {
     weights: Tensor,
     bias: Buffer<f32>,
-    /// An expression of the weighted sum `x` and the `bias`.
-    activation: &'static str,
+    activation: Activation,
 }
 
 impl Layer {
@@ -28,7 +27,7 @@ impl Layer {
     fn new(
         context: &Context,
         [inputs, outputs]: [usize; 2],
-        activation: &'static str,
+        activation: Activation,
     ) -> Result<Self> {
         let weights = Matrix::row_major(random(context, outputs * inputs)?, outputs, inputs);
         Ok(Self { weights, bias: random(context, outputs)?, activation })
@@ -37,9 +36,8 @@ impl Layer {
     fn forward(&self, queue: &Queue, input: &Tensor) -> Result<Tensor> {
         let (rows, columns) = (input.rows(), self.weights.rows());
         let mut x = Matrix::row_major(queue.context().buffer(rows * columns)?, rows, columns);
-        gemm(queue, 1.0, input.view(), self.weights.view().transposed(), 0.0, x.view_mut())?;
-        let inputs = [Input::matrix("x", x.view()), Input::row("bias", &self.bias)];
-        map_matrix(queue, self.activation, &inputs, x.view())?;
+        let fused = Gemm::new().fused().bias_per_column(&self.bias).activation(self.activation);
+        fused.run(queue, 1.0, input.view(), self.weights.view().transposed(), 0.0, x.view_mut())?;
         Ok(x)
     }
 }
@@ -59,8 +57,8 @@ fn main() -> Result<()> {
     fastrand::seed(1);
     let context = Context::new(&Device::best()?)?;
     let queue = context.queue()?;
-    let first = Layer::new(&context, [FEATURES, HIDDEN], "max(x + bias, 0)")?;
-    let second = Layer::new(&context, [HIDDEN, CLASSES], "x + bias")?;
+    let first = Layer::new(&context, [FEATURES, HIDDEN], Activation::Relu)?;
+    let second = Layer::new(&context, [HIDDEN, CLASSES], Activation::Identity)?;
     let input = Matrix::row_major(random(&context, SAMPLES * FEATURES)?, SAMPLES, FEATURES);
 
     let output = second.forward(&queue, &first.forward(&queue, &input)?)?;

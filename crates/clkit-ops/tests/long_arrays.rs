@@ -3,8 +3,8 @@
 use clkit::Buffer;
 use clkit_ops::half::f16;
 use clkit_ops::{
-    Batch, Bins, Input, Matrix, Vector, argmax_to_host, compact_and_count, gemm_batched, gemv,
-    histogram, inclusive_scan, map, sort, sum_to_host, transpose,
+    Batch, Bins, Input, Lanes, Matrix, Vector, argmax, argmax_to_host, compact_and_count,
+    gemm_batched, gemv, histogram, inclusive_scan, map, sort, sum, sum_to_host, transpose,
 };
 
 const EACH: usize = (1 << 24) + (1 << 17);
@@ -53,6 +53,19 @@ fn maps_and_reductions_pass_32_bits() {
         map(&queue, "x + 2", &[Input::vector("x", &bytes)], &bytes)?;
         assert_eq!(sum_to_host(&queue, &bytes)?, 2 * LEN as u64 + 5);
         assert_eq!(argmax_to_host(&queue, &bytes)?, LEN as u64 - 1);
+
+        // The last lane ends after element 2^32. With the second shape, it is also that long.
+        for shape in [[256, EACH], [1, LEN]] {
+            for (shape, axis) in [(shape, 1), ([shape[1], shape[0]], 0)] {
+                let (len, count) = (shape[axis] as u64, shape[1 - axis]);
+                let results = context.buffer_from(&vec![u64::MAX; count])?;
+                let with_last = |others, last| [vec![others; count - 1], vec![last]].concat();
+                sum(&queue, Lanes::along(&bytes, &shape, axis), &results)?;
+                assert_eq!(queue.read(&results)?, with_last(2 * len, 2 * len + 5), "{shape:?}");
+                argmax(&queue, Lanes::along(&bytes, &shape, axis), &results)?;
+                assert_eq!(queue.read(&results)?, with_last(0, len - 1), "{shape:?}");
+            }
+        }
         Ok(())
     });
 }

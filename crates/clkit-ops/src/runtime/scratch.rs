@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex};
 
-use clkit::{Buffer, Context, Pod, Queue, Result};
+use clkit::{Buffer, Code, Context, Error, Pod, Queue, Result};
 
 use super::kernels::lock;
 
@@ -65,16 +65,29 @@ pub(crate) fn with_scratch<S: Pod + Send + Sync, R>(
     let (context, user) = (queue.context(), (queue.as_raw().addr(), name));
     let pool = Pool::of(context)?;
     let kept = lock(&pool).take::<S>(user, len.saturating_mul(size_of::<S>()));
-    let mut buffer = match kept {
-        Some(buffer) => buffer,
-        None => Box::new(context.buffer_builder().name(name).zeroed(len)?),
+    let allocate = || context.buffer_builder().name(name).zeroed(len).map(Box::new);
+    let mut buffer = match kept.map_or_else(allocate, Ok) {
+        Err(error) if make_room(context, &error)? => allocate()?,
+        outcome => outcome?,
     };
-    let result = work(&mut buffer)?;
+    // Some drivers allocate only in a launch. The work cannot be repeated, but the next call can
+    // have the room.
+    let result = work(&mut buffer).or_else(|error| make_room(context, &error).and(Err(error)))?;
 
     let mut pool = lock(&pool);
     pool.kept.insert(0, Kept { user, bytes: buffer.len() * size_of::<S>(), buffer });
     pool.trim();
     Ok(result)
+}
+
+/// Frees all that is kept, if `error` may mean that memory is full. Returns whether it freed any.
+fn make_room(context: &Context, error: &Error) -> Result<bool> {
+    const FULL: [Code; 3] = [
+        Code::CL_MEM_OBJECT_ALLOCATION_FAILURE,
+        Code::CL_OUT_OF_RESOURCES,
+        Code::CL_OUT_OF_HOST_MEMORY,
+    ];
+    Ok(FULL.contains(&error.code()) && release_scratch(context)? > 0)
 }
 
 struct Pool {
@@ -170,6 +183,23 @@ mod tests {
         set_scratch_limit(queue.context(), 0)?;
         assert_eq!(release_scratch(queue.context())?, 0);
         Ok(())
+    }
+
+    #[test]
+    fn kept_memory_makes_room_on_a_full_device_by_proxy() -> Result<()> {
+        let proxy = clkit_testing::Proxy::new(&["MEMORY=1000"]);
+        let context = Context::new(&proxy.device())?;
+        let queue = context.queue()?;
+        let keep = |name, len| with_scratch(&queue, name, len, |_: &mut Buffer<u8>| Ok(()));
+        keep("a", 600)?;
+        keep("b", 700)?;
+        assert_eq!(release_scratch(&context)?, 700);
+
+        keep("a", 600)?;
+        let fails_late =
+            || with_scratch(&queue, "b", 1, |_: &mut Buffer<u8>| context.buffer::<u8>(700));
+        assert_eq!(fails_late().unwrap_err().code(), Code::CL_MEM_OBJECT_ALLOCATION_FAILURE);
+        fails_late().map(drop)
     }
 
     #[test]
