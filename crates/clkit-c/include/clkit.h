@@ -118,7 +118,8 @@ typedef struct clkit_input {
 /*
  * Matrices
  *
- * If beta is 0, the output is not read. If alpha is 0, the inputs are not read.
+ * If beta is 0, the output is not read. If alpha is 0, the inputs are not read, but
+ * they must still be buffers that hold their matrices.
  */
 
 /* C = alpha * op(A) * op(B) + beta * C, where op(A) is m x k and op(B) is k x n.
@@ -607,10 +608,19 @@ cl_int clkit_argsort(cl_command_queue queue, clkit_type key_type, clkit_type ind
  */
 
 /* Releases the kernels, the temporary memory and the references that clkit keeps for `context`.
- * It first waits for the queues of the context that clkit holds. Without this call, the
+ * It first waits for the 16 newest queues that clkit has seen. Without this call, the
  * context is never destroyed. Make it before you release the context. A later operation on the
  * context keeps it again, and compiles its kernel again. */
 cl_int clkit_release_context(cl_context context);
+
+/* Sets how many bytes of temporary memory the queue's context may keep between operations, and
+ * frees what is over that limit. The default is 1/64 of the device's memory, but at least
+ * 64 MiB. The limit holds until clkit_release_context. */
+cl_int clkit_set_scratch_limit(cl_command_queue queue, size_t size);
+
+/* Frees the temporary memory that the queue's context keeps, and gives its size in bytes.
+ * `size` may be NULL. Memory that the device still uses is freed when that work ends. */
+cl_int clkit_release_scratch(cl_command_queue queue, size_t *size);
 
 /* Gives an in-order queue on the best device, or on the one that the environment variable
  * CLKIT_DEVICE names. Every call gives the same queue. `context` may be NULL. Both handles

@@ -5,10 +5,10 @@
 use std::ptr::null_mut;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use clkit::{Code, Context, Queue, Result};
+use clkit::{Code, Context, Queue, RawCommand, Result};
 
 use super::call::require_pointer;
-use super::drivers::{self, api_of, check};
+use super::drivers;
 use super::status::refusal;
 use super::types::*;
 
@@ -22,7 +22,7 @@ static CONTEXTS: Mutex<Vec<Queues>> = Mutex::new(Vec::new());
 
 functions! {
     /// Releases the kernels, the temporary memory and the references that clkit keeps for `context`.
-    /// It first waits for the queues of the context that clkit holds. Without this call, the
+    /// It first waits for the 16 newest queues that clkit has seen. Without this call, the
     /// context is never destroyed. Make it before you release the context. A later operation on the
     /// context keeps it again, and compiles its kernel again.
     fn clkit_release_context(context: cl_context) {
@@ -32,6 +32,27 @@ functions! {
         let is_it = |queues: &mut Queues| queues[0].context().as_raw() == context;
         let queues = lock(&CONTEXTS).extract_if(.., is_it).next();
         queues.iter().flatten().try_for_each(Queue::finish)
+    }
+
+    /// Sets how many bytes of temporary memory the queue's context may keep between operations, and
+    /// frees what is over that limit. The default is 1/64 of the device's memory, but at least
+    /// 64 MiB. The limit holds until clkit_release_context.
+    fn clkit_set_scratch_limit(queue: cl_command_queue, size: usize) {
+        // SAFETY: the C caller's promise.
+        clkit_ops::set_scratch_limit(unsafe { self::queue(queue)? }.context(), size)
+    }
+
+    /// Frees the temporary memory that the queue's context keeps, and gives its size in bytes.
+    /// `size` may be NULL. Memory that the device still uses is freed when that work ends.
+    fn clkit_release_scratch(queue: cl_command_queue, size: *mut usize) {
+        // SAFETY: the C caller's promise.
+        unsafe {
+            let freed = clkit_ops::release_scratch(&context_of(queue)?)?;
+            if !size.is_null() {
+                size.write(freed);
+            }
+        }
+        Ok(())
     }
 
     /// Gives an in-order queue on the best device, or on the one that the environment variable
@@ -58,18 +79,13 @@ functions! {
     /// of 0 gives NULL, which operations take as an empty buffer.
     fn clkit_create_buffer(queue: cl_command_queue, size: usize, buffer: *mut cl_mem) {
         require_pointer("buffer", buffer)?;
-        // SAFETY: the C caller's promise. There is no host memory to read.
+        // SAFETY: the C caller's promise.
         unsafe {
-            let (context, mut made, mut status) = (&context_of(queue)?, null_mut(), 0);
-            if size > 0 {
-                let (api, flags) = (api_of(context)?, clkit_sys::cl::CL_MEM_READ_WRITE);
-                let outcome =
-                    api.clCreateBuffer(context.as_raw(), flags, size, null_mut(), &mut status);
-                let activity = format_args!("creating a buffer of {size} bytes");
-                check("clCreateBuffer", outcome.map(|_| status), activity)?;
-                made = outcome.unwrap_or(made);
-            }
-            buffer.write(made);
+            let context = context_of(queue)?;
+            buffer.write(match size {
+                0 => null_mut(),
+                _ => RawCommand::create_buffer(&context, size)?,
+            });
         }
         Ok(())
     }
@@ -82,8 +98,7 @@ functions! {
             if buffer.is_null() {
                 return Ok(());
             }
-            let status = api_of(&context)?.clReleaseMemObject(buffer);
-            check("clReleaseMemObject", status, "releasing a buffer")
+            RawCommand::release_buffer(&context, buffer)
         }
     }
 }

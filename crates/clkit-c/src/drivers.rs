@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::ptr::{NonNull, null_mut};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use clkit::{Code, Context, Device, Driver, Error, ErrorKind, Platform, Result, Selector};
 use clkit_sys::{Api, Missing, cl};
@@ -63,17 +63,8 @@ pub(super) fn best_device() -> Result<Device> {
     })
 }
 
-/// The functions of the context's platform.
-pub(super) fn api_of(context: &Context) -> Result<Arc<Api>> {
-    context.cached(|| Ok(resolve(context.device().platform())))
-}
-
 /// Fails unless the driver's function `call` succeeded.
-pub(super) fn check(
-    call: &'static str,
-    status: Result<i32, Missing>,
-    activity: impl Display,
-) -> Result<()> {
+fn check(call: &'static str, status: Result<i32, Missing>, activity: impl Display) -> Result<()> {
     match status.unwrap_or(cl::CL_INVALID_OPERATION) {
         cl::CL_SUCCESS => Ok(()),
         status => {

@@ -14,7 +14,8 @@ pub(super) struct Item {
 
 const PRODUCTS: &str = "Matrices
  *
- * If beta is 0, the output is not read. If alpha is 0, the inputs are not read.";
+ * If beta is 0, the output is not read. If alpha is 0, the inputs are not read, but
+ * they must still be buffers that hold their matrices.";
 const REDUCTIONS: &str = "Reductions
  *
  * A reduction of a vector writes one element to `results`. An array has the `ndim` sizes in `shape`.

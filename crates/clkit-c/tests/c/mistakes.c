@@ -51,11 +51,13 @@ static void handles(float *values) {
     cl_context other = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     cl_mem foreign = clCreateBuffer(other, 0, 16, NULL, NULL);
     FAILS(CL_INVALID_MEM_OBJECT, "`a` is NULL", gemm(101, 111, 2, NULL, 2, y));
+    FAILS(CL_INVALID_MEM_OBJECT, "`a` is NULL", clkit_sgemm(queue, 101, 111, 111, 2, 2, 2, 0, NULL, 0, 2, x, 0, 2, 0, y, 0, 2, NO_EVENTS));
     FAILS(CL_INVALID_MEM_OBJECT, "`a` is not a buffer", gemm(101, 111, 2, image, 2, y));
     FAILS(CL_INVALID_CONTEXT, "`c` belongs to another context", gemm(101, 111, 2, x, 2, foreign));
     INVALID("`c` is ReadOnly", gemm(101, 111, 2, x, 2, buffer_of(CL_MEM_READ_ONLY, 16, values)));
     FAILS(CL_INVALID_COMMAND_QUEUE, "`queue` is NULL", clkit_sort(NULL, CLKIT_F32, 4, y, 0, NO_EVENTS));
     FAILS(CL_INVALID_CONTEXT, "`context` is NULL", clkit_release_context(NULL));
+    FAILS(CL_INVALID_CONTEXT, "another context", clkit_release_buffer(queue, foreign));
     OK(clkit_release_context(other));
 
     cl_event none = NULL, event = NULL;

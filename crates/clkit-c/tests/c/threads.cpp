@@ -54,14 +54,23 @@ int main() {
     for (pthread_t thread : threads) CHECK(pthread_join(thread, nullptr) == 0);
     CHECK(strstr(clkit_last_error(), "is -1") != NULL);
 
+    size_t kept = 0;
+    OK(clkit_release_scratch(queue, &kept));
+    CHECK(kept >= 5000 * sizeof(cl_int));
+    OK(clkit_set_scratch_limit(queue, 0));
+    work(&numbers[4]);
+    OK(clkit_release_scratch(queue, &kept));
+    CHECK(kept == 0);
+
     OK(clkit_release_context(context));
     // The context can be used again after a release.
     OK(clkit_sort(queue, CLKIT_I32, 0, NULL, 0, NO_EVENTS));
     OK(clkit_release_context(context));
-    // These two calls keep nothing, so they may come after the release.
+    // These calls keep nothing, so they may come after the release.
     cl_mem late;
     OK(clkit_create_buffer(queue, 4, &late));
     OK(clkit_release_buffer(queue, late));
+    OK(clkit_release_scratch(queue, NULL));
     OK(clReleaseCommandQueue(queue));
     CHECK(has_one_reference());
 }

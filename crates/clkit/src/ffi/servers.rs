@@ -11,12 +11,12 @@
 use std::hint::black_box;
 use std::ptr::null_mut;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use clkit_sys::{Api, cl};
 
-use super::{Failure, Raw, Runtime};
+use super::{Failure, Raw, Runtime, lock};
 use crate::Code;
 
 const CHECK_EVERY: Duration = Duration::from_millis(20);
@@ -144,13 +144,20 @@ impl Runtime {
     ) -> Result<T, Failure> {
         self.check_servers(call)?;
         let (runtime, (sender, answer)) = (Arc::clone(self), mpsc::channel());
-        let thread = std::thread::Builder::new()
-            .name("clkit-remote".into())
-            .spawn(move || {
-                let _ = sender.send(beyond_gap(move || work(&runtime)));
-                std::thread::sleep(rest);
-            })
-            .map_err(|_| Failure::new(Code::CL_OUT_OF_HOST_MEMORY, call))?;
+        let job = Mutex::new(Some(move || {
+            let _ = sender.send(beyond_gap(move || work(&runtime)));
+            std::thread::sleep(rest);
+        }));
+        let job = Arc::new(job);
+        let run = move || {
+            let job = lock(&job).take();
+            job.into_iter().for_each(|job| job());
+        };
+        let thread = std::thread::Builder::new().name("clkit-remote".into()).spawn(run.clone());
+        if thread.is_err() {
+            // This call cannot be left behind. But to skip it could lose a release.
+            run();
+        }
         loop {
             let answer = answer.recv_timeout(CHECK_EVERY);
             // An answer is checked too, because `clFinish` succeeds after the loss failed a command.
@@ -158,9 +165,10 @@ impl Runtime {
             match answer {
                 Ok(outcome) => return outcome,
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => std::panic::resume_unwind(
-                    thread.join().expect_err("only a panic ends the thread without an answer"),
-                ),
+                Err(RecvTimeoutError::Disconnected) => {
+                    let panic = thread.ok().and_then(|thread| thread.join().err());
+                    std::panic::resume_unwind(panic.expect("only a panic leaves no answer"))
+                }
             }
         }
     }

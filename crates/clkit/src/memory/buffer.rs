@@ -20,7 +20,7 @@ use crate::memory::history::DeferredCommand;
 use crate::memory::reported_size::require_buffer_size;
 use crate::memory::rust_type::short_name;
 use crate::queue::transfer::CoreShare;
-use crate::{Code, Context, DeviceMemory, Error, ErrorKind, Result, Version};
+use crate::{Code, Context, Device, DeviceMemory, Error, ErrorKind, Result, Version};
 
 /// An array of `T` in a context's memory, or a [slice](Self::slice) of one.
 ///
@@ -205,6 +205,10 @@ impl<T> Buffer<T> {
 
     /// A part of an allocation, which kernels reach through a `cl_mem` that exists already.
     pub(crate) fn of_part(memory: Memory, object: Handle) -> Self {
+        if ignores_origin(&memory).is_some() {
+            // Transfers still work, and a launch is refused when it asks for the sub-buffer.
+            return Self::of(memory);
+        }
         let core = BufferCore { whole: None, sub_buffer: Arc::new(object).into(), memory };
         Self { core, element: PhantomData }
     }
@@ -368,12 +372,11 @@ impl BufferCore {
     fn make_sub_buffer(&self) -> Result<Handle> {
         let memory = &self.memory;
         let context = memory.context();
-        let faulty = context.devices.iter().find(|it| quirks::ignores_sub_buffer_origin(it));
-        if let Some(device) = faulty.filter(|_| memory.offset != 0) {
+        if let Some(device) = ignores_origin(memory) {
             let message = format!(
-                "{memory} start at byte {}, but kernels on the remote device `{}` would start at byte 0",
-                memory.offset,
-                device.name()
+                "a kernel on the remote device `{}` would get {memory} from byte 0 of the whole buffer, and not from byte {}",
+                device.name(),
+                memory.offset
             );
             let (kind, code) = (ErrorKind::Unsupported, Code::CL_INVALID_OPERATION);
             return Err(Error::new(kind, code, "clCreateSubBuffer", message)
@@ -402,6 +405,12 @@ impl BufferCore {
         require_buffer_size(&sub_buffer, memory.bytes, memory)?;
         Ok(sub_buffer)
     }
+}
+
+/// A device whose kernels would get other elements from a sub-buffer of `memory`.
+fn ignores_origin(memory: &Memory) -> Option<&Device> {
+    let mut devices = memory.context().devices.iter();
+    devices.find(|device| memory.offset != 0 && quirks::ignores_sub_buffer_origin(device))
 }
 
 impl<T> DeviceMemory for Buffer<T> {}

@@ -8,14 +8,16 @@ use bytemuck::Pod;
 use clkit_sys::{Api, cl};
 use smallvec::SmallVec;
 
-use crate::ffi::{Handle, call};
+use crate::ffi::{Failure, Handle, Raw, call, create, query};
 use crate::memory::allocation::{Memory, Plan};
 use crate::memory::history::{Role, Use};
 use crate::queue::event::UserEvent;
 use crate::queue::ordering::EventArgs;
 use crate::queue::transfer::is_large;
 use crate::raw::retain_raw;
-use crate::{Access, Buffer, Code, Error, Event, Queue, Result};
+use crate::{Access, Buffer, Code, Context, Error, Event, Queue, Result};
+
+const CALL: &str = "clkit::from_raw";
 
 /// The commands on the buffers from [`buffer`](Self::buffer) run after one wait list, and end with
 /// one event. They hold back no other command of an out-of-order queue.
@@ -46,7 +48,6 @@ impl<'a> RawCommand<'a> {
     /// # Safety
     /// `raw` must be null, or a live `cl_mem` of the queue's driver.
     pub unsafe fn buffer<T: Pod>(&self, name: &str, raw: *mut c_void) -> Result<Buffer<T>> {
-        const CALL: &str = "clkit::from_raw";
         let context = &self.queue.core.context;
         if raw.is_null() {
             return self.queue.context().buffer(0);
@@ -55,8 +56,7 @@ impl<'a> RawCommand<'a> {
         // read as its own type.
         unsafe {
             if self.ask::<usize>(name, raw, cl::CL_MEM_CONTEXT)? != context.handle.raw().addr() {
-                let message = format!("`{name}` belongs to another context than the queue");
-                return Err(Error::usage(Code::CL_INVALID_CONTEXT, CALL, message));
+                return Err(foreign(name));
             }
             if self.ask::<u32>(name, raw, cl::CL_MEM_TYPE)? != cl::CL_MEM_OBJECT_BUFFER {
                 let message = format!("`{name}` is not a buffer");
@@ -99,7 +99,7 @@ impl<'a> RawCommand<'a> {
             _ => return Ok(()),
         };
         let message = format!("`buffer` has the flag {flag}, which forbids this transfer");
-        let error = Error::usage(Code::CL_INVALID_OPERATION, "clkit::from_raw", message);
+        let error = Error::usage(Code::CL_INVALID_OPERATION, CALL, message);
         Err(error.with_help("create the buffer without that flag"))
     }
 
@@ -129,6 +129,32 @@ impl<'a> RawCommand<'a> {
         unsafe { call!(self.queue.core.runtime(), clRetainEvent(end.as_raw())) }
             .map_err(|failure| failure.during("returning an event"))?;
         Ok(end.as_raw())
+    }
+
+    /// A new `cl_mem` of `bytes` undefined bytes. The caller must release it.
+    pub fn create_buffer(context: &Context, bytes: usize) -> Result<*mut c_void> {
+        let (runtime, raw) = (context.core.runtime(), context.as_raw());
+        // SAFETY: the context is live, and there is no host memory to read.
+        unsafe { create!(runtime, clCreateBuffer(raw, cl::CL_MEM_READ_WRITE, bytes, null_mut())) }
+            .map_err(|failure| failure.during(format_args!("creating a buffer of {bytes} bytes")))
+    }
+
+    /// Releases a `cl_mem` of `context`, as dropping a [`Buffer`] does.
+    ///
+    /// # Safety
+    /// The caller must own a reference to `raw`, which is a `cl_mem` of the context's driver.
+    pub unsafe fn release_buffer(context: &Context, raw: *mut c_void) -> Result<()> {
+        let runtime = context.core.runtime();
+        let failed = |failure: Failure| failure.during("releasing a buffer");
+        // SAFETY: the caller's promise.
+        let owner: Raw = unsafe { query!(runtime, clGetMemObjectInfo(raw, cl::CL_MEM_CONTEXT)) }
+            .map_err(failed)?;
+        if owner.0 != context.as_raw() {
+            return Err(foreign("buffer"));
+        }
+        // SAFETY: the caller's promise.
+        drop(unsafe { Handle::adopt(runtime, raw, Api::clReleaseMemObject) });
+        runtime.check_servers("clReleaseMemObject").map_err(failed)
     }
 
     /// # Safety
@@ -169,6 +195,11 @@ impl<'a> RawCommand<'a> {
             Ok(value)
         }
     }
+}
+
+fn foreign(name: &str) -> Error {
+    let message = format!("`{name}` belongs to another context than the queue");
+    Error::usage(Code::CL_INVALID_CONTEXT, CALL, message)
 }
 
 /// Unlike our other commands, this keeps the completed events in its wait list. With an empty list,

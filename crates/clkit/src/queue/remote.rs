@@ -61,13 +61,17 @@ impl QueueCore {
         if !self.runtime().is_remote() {
             return transfer(host.cast());
         }
-        let mut copy = zeroed_vec(host.len())?;
-        // SAFETY: the caller's promise. A download needs this too, as it may skip some elements.
-        copy.copy_from_slice(unsafe { &*host });
+        let mut copy = zeroed_vec::<T>(host.len())?;
+        // A download needs this too, as it may skip some elements. The copy is not typed, because a
+        // caller in C need not initialise the memory for a download.
+        // SAFETY: the caller's promise, and the copy has the same length.
+        unsafe { copy.as_mut_ptr().copy_from_nonoverlapping(host.cast(), host.len()) };
         let outcome = transfer(copy.as_mut_ptr());
         match &outcome {
             // SAFETY: the caller's promise.
-            Ok(()) if is_download => unsafe { &mut *host }.copy_from_slice(&copy),
+            Ok(()) if is_download => unsafe {
+                copy.as_ptr().copy_to_nonoverlapping(host.cast(), host.len())
+            },
             Err(error) if error.kind() == ErrorKind::Driver => std::mem::forget(copy),
             _ => {}
         }

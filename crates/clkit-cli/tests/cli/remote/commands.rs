@@ -80,6 +80,8 @@ fn bench_works_on_each_server() {
             let report = json(&mut clkit(&format!("bench -d {server} {name} --size 65536")), 0);
             assert_eq!(column(&report["results"], "status"), ["ok"]);
         }
+        let report = json(&mut clkit("bench sum --size 65536"), 0);
+        assert_eq!(column(&report["results"], "status"), ["ok"]);
         Ok(())
     });
 }

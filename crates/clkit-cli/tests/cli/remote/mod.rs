@@ -1,5 +1,6 @@
 //! The commands and the libraries on two servers of PoCL-Remote. `scripts/test-remote` runs these.
 
+mod c;
 mod commands;
 mod library;
 mod loss;

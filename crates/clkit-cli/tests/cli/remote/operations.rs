@@ -1,7 +1,7 @@
 //! Each operation on each server, against the host.
 
 use clkit::{Buffer, Context, Queue, Result};
-use clkit_ops::{self as ops, Batch, Bins, Input, Matrix};
+use clkit_ops::{self as ops, Activation, Batch, Bins, Gemm, Input, Lanes, Matrix};
 
 use super::network::SERVERS;
 use super::{Network, context_on};
@@ -43,6 +43,12 @@ fn matrices() {
         ops::gemm(queue, 1.0, a, a.transposed(), 0.0, Matrix::row_major(&mut c, ROWS, ROWS))?;
         assert_eq!(queue.read(&c)?, gram(values, COLUMNS));
 
+        let bias = x.slice(..ROWS)?;
+        let layer = Gemm::new().fused().bias_per_column(&bias).activation(Activation::Relu);
+        layer.run(queue, 1.0, a, a.transposed(), 0.0, Matrix::row_major(&mut c, ROWS, ROWS))?;
+        let sums = gram(values, COLUMNS).into_iter().zip(values[..ROWS].iter().cycle());
+        assert_eq!(queue.read(&c)?, Vec::from_iter(sums.map(|(sum, bias)| (sum + bias).max(0.0))));
+
         let (small, mut c) = (Matrix::row_major(x, 4, 6), poisoned(context, 5 * 16)?);
         let (left, right) = (Batch::new(small, 5), Batch::new(small.transposed(), 5));
         let products = Batch::new(Matrix::row_major(&mut c, 4, 4), 5);
@@ -81,6 +87,11 @@ fn maps_and_reductions() {
         assert_eq!(ops::max_to_host(queue, x)?, greatest);
         assert_eq!(ops::argmin_to_host(queue, x)?, first(-9.0));
         assert_eq!(ops::argmax_to_host(queue, x)?, first(greatest));
+
+        let sums = poisoned(queue.context(), COLUMNS)?;
+        ops::sum(queue, Lanes::columns(Matrix::row_major(x, ROWS, COLUMNS)), &sums)?;
+        let column = |j| values[j..].iter().step_by(COLUMNS).sum::<f32>();
+        assert_eq!(queue.read(&sums)?, Vec::from_iter((0..COLUMNS).map(column)));
         Ok(())
     });
 }
@@ -119,6 +130,10 @@ fn scans_and_sorts() {
         queue.copy(x, &mut y)?;
         ops::sort(queue, &mut y)?;
         assert_eq!(queue.read(&y)?, Vec::from_iter(order.iter().map(|&i| values[i as usize])));
+        queue.copy(x, &mut y)?;
+        queue.write(&mut indices, &Vec::from_iter(0..LEN as u32))?;
+        ops::sort_pairs(queue, &mut y, &mut indices)?;
+        assert_eq!(queue.read(&indices)?, order);
         Ok(())
     });
 }
