@@ -4,11 +4,11 @@ PyOpenCL's arrays stay on their device and their queue. NumPy's arrays go to the
 the one that the environment variable CLKIT_DEVICE names, and the result comes back.
 """
 
+from ._contexts import release_context, release_scratch, set_scratch_limit
 from ._histograms import bincount, histogram
 from ._maps import map, transpose
 from ._native import VERSION as __version__
 from ._native import Error
-from ._operands import release_context
 from ._products import dot, matmul, vecdot
 from ._reductions import argmax, argmin, max, min, norm, sum
 from ._scans import cumsum, extract
@@ -31,6 +31,8 @@ __all__ = [
     "min",
     "norm",
     "release_context",
+    "release_scratch",
+    "set_scratch_limit",
     "sort",
     "sort_pairs",
     "sum",

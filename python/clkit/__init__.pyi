@@ -3,7 +3,7 @@ from typing import Any, Literal, Protocol, SupportsIndex, TypeAlias, TypeVar, ov
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
-from pyopencl import Context
+from pyopencl import CommandQueue, Context
 from pyopencl.array import Array
 
 __all__ = [
@@ -23,6 +23,8 @@ __all__ = [
     "min",
     "norm",
     "release_context",
+    "release_scratch",
+    "set_scratch_limit",
     "sort",
     "sort_pairs",
     "sum",
@@ -52,6 +54,8 @@ class Error(RuntimeError):
     code: int
 
 def release_context(context: Context) -> None: ...
+def set_scratch_limit(nbytes: SupportsIndex, queue: CommandQueue | None = None) -> None: ...
+def release_scratch(queue: CommandQueue | None = None) -> int: ...
 @overload
 def matmul(
     a: _OnDevice,

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ._call import Call
 from ._native import CONSTANTS, Input, type_of
-from ._session import Session
 from ._view import View, merged, parts
 
 
-def evaluate(session: Session, expression: str, out: View, /, **inputs: View | np.generic) -> None:
+def evaluate(call: Call, expression: str, out: View, /, **inputs: View | np.generic) -> None:
     """Sets `out`. The inputs are broadcast to its shape. Each is `out` itself, or apart from it."""
     arrays = {name: it.broadcast(out.shape) for name, it in inputs.items() if isinstance(it, View)}
     values = {name: np.asarray(it) for name, it in inputs.items() if not isinstance(it, View)}
@@ -22,11 +22,11 @@ def evaluate(session: Session, expression: str, out: View, /, **inputs: View | n
         described = [*scalars, *map(describe, arrays, sources)]
         head = (expression.encode(), len(described), (Input * len(described))(*described))
         if target.ndim == 1:
-            session.run("map", *head, out.dtype, target.size, *target.vector)
+            call.run("map", *head, out.dtype, target.size, *target.vector)
         else:
             assert target.matrix
             layout, ld = target.matrix
-            session.run("map_matrix", *head, out.dtype, layout, *target.shape, *target.start, ld)
+            call.run("map_matrix", *head, out.dtype, layout, *target.shape, *target.start, ld)
 
 
 def blocks(views: Sequence[View]) -> Iterator[list[View]]:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._call import Call
 from ._copies import as_numbers, converted, flat
 from ._operands import BOOL, FLOAT64, INDEX, INTEGERS, NUMBERS, begin, is_on_device, operand
 from ._reductions import reduce
-from ._session import Session
 from ._view import View
 
 
@@ -21,11 +21,11 @@ def histogram(a: Any, bins: Any = 10, range: Any = None) -> tuple[Any, NDArray[A
     a = operand("histogram", a, NUMBERS)
     if isinstance(bins, str) or is_on_device(bins):
         raise TypeError("`bins` must be a number, or the edges in a list or a NumPy array")
-    with begin(a) as session:
-        values = elements(session, a)
+    with begin(a) as call:
+        values = elements(call, a)
         # NumPy's edges depend only on the dtype, and on the least and the greatest value.
         needs_range = range is None and np.ndim(bins) == 0
-        sample = extremes(session, values) if needs_range else np.empty(0, values.dtype)
+        sample = extremes(call, values) if needs_range else np.empty(0, values.dtype)
         edges = np.histogram_bin_edges(sample, bins, range)
         if edges.size < 2:
             raise ValueError("`bins` must have at least two edges")
@@ -39,13 +39,11 @@ def histogram(a: Any, bins: Any = 10, range: Any = None) -> tuple[Any, NDArray[A
             and np.result_type(values.dtype, edges) == FLOAT64
         ):
             # NumPy rounds such integers before it compares them, but the C library does not.
-            values = converted(session, values, FLOAT64)
-        counts = session.empty((edges.size - 1,), INDEX)
+            values = converted(call, values, FLOAT64)
+        counts = call.empty((edges.size - 1,), INDEX)
         inputs = (values.dtype, values.size, *values.vector)
-        session.run(
-            "histogram_with_edges", *inputs, counts.size, doubles.ctypes.data, *counts.start
-        )
-        return session.finish(counts), edges
+        call.run("histogram_with_edges", *inputs, counts.size, doubles.ctypes.data, *counts.start)
+        return call.finish(counts), edges
 
 
 def bincount(x: Any, /, *, minlength: int = 0) -> Any:
@@ -55,26 +53,26 @@ def bincount(x: Any, /, *, minlength: int = 0) -> Any:
         raise ValueError(f"clkit.bincount needs one axis, but the array has the shape {x.shape}")
     if length < 0:
         raise ValueError(f"`minlength` is {length}, but it must not be negative")
-    with begin(x) as session:
-        values = elements(session, x)
+    with begin(x) as call:
+        values = elements(call, x)
         if values.size:
-            least, greatest = extremes(session, values).tolist()
+            least, greatest = extremes(call, values).tolist()
             if least < 0:
                 raise ValueError(f"clkit.bincount cannot count the negative value {least}")
             length = max(length, greatest + 1)
-        counts = session.empty((length,), INDEX)
-        session.run("bincount", values.dtype, values.size, *values.vector, length, *counts.start)
-        return session.finish(counts)
+        counts = call.empty((length,), INDEX)
+        call.run("bincount", values.dtype, values.size, *values.vector, length, *counts.start)
+        return call.finish(counts)
 
 
-def elements(session: Session, array: Any) -> View:
+def elements(call: Call, array: Any) -> View:
     """A vector of the elements, in any order."""
-    view = as_numbers(session, session.input(array))
-    return flat(session, view if view.is_contiguous else view.transposed())
+    view = as_numbers(call, call.input(array))
+    return flat(call, view if view.is_contiguous else view.transposed())
 
 
-def extremes(session: Session, values: View) -> NDArray[Any]:
+def extremes(call: Call, values: View) -> NDArray[Any]:
     """The least and the greatest value of a vector. An empty vector has neither."""
     names = ("min", "max") if values.size else ()
-    results = [reduce(session, name, values, (0,), values.dtype) for name in names]
-    return np.array([session.read(result) for result in results], values.dtype)
+    results = [reduce(call, name, values, (0,), values.dtype) for name in names]
+    return np.array([call.read(result) for result in results], values.dtype)

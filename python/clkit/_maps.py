@@ -23,28 +23,34 @@ def map(expression: str, /, *, dtype: Any = None, out: Any = None, **inputs: Any
         raise ValueError("the expression or the name of an input has a null character")
     numbers = {name: it for name, it in inputs.items() if type(it) in (int, float)}
     arrays = {k: operand("map", it, NUMBERS) for k, it in inputs.items() if k not in numbers}
-    with begin(*arrays.values(), out=out) as session:
+    with begin(*arrays.values(), out=out) as call:
         types = [array.dtype for array in arrays.values()]
         if dtype is None:
             dtype = out.dtype if out is not None else common_float(types, list(numbers.values()))
         dtype = require_dtype("map", dtype, NUMBERS)
         shapes = [array.shape for array in (*arrays.values(), out) if array is not None]
-        result = session.output(np.broadcast_shapes(*shapes), dtype, may_be_an_input=True)
+        result = call.output(np.broadcast_shapes(*shapes), dtype, may_be_an_input=True)
 
         sources: dict[str, View | np.generic] = {
             name: typed(number, types, dtype) for name, number in numbers.items()
         }
         for name, array in arrays.items():
             is_scalar = isinstance(array, np.ndarray) and array.ndim == 0
-            sources[name] = array[()] if is_scalar else as_numbers(session, session.input(array))
-        evaluate(
-            session, f"({expression}) != 0" if dtype == BOOL else expression, result, **sources
-        )
-        return session.finish(result)
+            sources[name] = array[()] if is_scalar else as_numbers(call, call.input(array))
+        if dtype == BOOL:
+            # A map of no elements checks the caller's own text, before more is put around it.
+            nothing = View(None, dtype, (0,), (1,))
+            empty = {name: nothing._replace(dtype=it.dtype) for name, it in sources.items()}
+            evaluate(call, expression, nothing, **empty)
+            expression = f"({expression}) != 0"
+        evaluate(call, expression, result, **sources)
+        return call.finish(result)
 
 
 def common_float(types: list[DType], numbers: list[float]) -> DType:
-    common = np.result_type(BOOL, *types, *numbers)
+    # C computes a `float` with any integer as a `float`, where NumPy may choose float64.
+    floats = [it for it in types if it.kind == "f"]
+    common = np.result_type(BOOL, *(floats or types), *numbers)
     if common.kind != "f":
         # To guess an integer type would silently cut off the result of `x * 0.5` or `sqrt(x)`.
         raise TypeError("no input of clkit.map holds floats, so give the result's `dtype`")
@@ -70,5 +76,5 @@ def transpose(a: Any, axes: Any = None) -> Any:
     axes = range(a.ndim)[::-1] if axes is None else normalize_axis_tuple(axes, a.ndim, "axes")
     if len(axes) != a.ndim:
         raise ValueError(f"`axes` names {len(axes)} axes, but the array has {a.ndim}")
-    with begin(a) as session:
-        return session.finish(copied(session, session.input(a).permuted(axes)))
+    with begin(a) as call:
+        return call.finish(copied(call, call.input(a).permuted(axes)))

@@ -85,7 +85,7 @@ def require_same_process() -> None:
         )
 
 
-def call(name: str, *arguments: object) -> None:
+def call_c(name: str, *arguments: object) -> None:
     """Calls `clkit_NAME`, without the GIL. A dtype stands for its `clkit_type`."""
     status = function(name)(*[type_of(it) if isinstance(it, np.dtype) else it for it in arguments])
     if status == 0:
@@ -98,6 +98,13 @@ def call(name: str, *arguments: object) -> None:
     error = Error(message)
     error.code = status
     raise error
+
+
+def default_queue() -> ctypes.c_void_p:
+    """The queue for NumPy's arrays."""
+    queue = ctypes.c_void_p()
+    call_c("default_queue", ctypes.byref(queue), None)
+    return queue
 
 
 @cache

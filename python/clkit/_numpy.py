@@ -3,9 +3,9 @@
 from ctypes import byref, c_void_p
 from typing import Any, NamedTuple
 
+from ._call import Call
 from ._copies import contiguous
-from ._native import call
-from ._session import Session
+from ._native import call_c, default_queue
 from ._view import View
 
 
@@ -13,21 +13,20 @@ class OwnBuffer(NamedTuple):
     int_ptr: int
 
 
-class NumPySession(Session):
+class NumPyCall(Call):
     def __init__(self, out: Any) -> None:
         super().__init__(out)
-        self.queue = c_void_p()
+        self.queue = default_queue()
         self.buffers: list[c_void_p] = []
-        call("default_queue", byref(self.queue), None)
 
     def allocate(self, size: int) -> OwnBuffer:
         # It is listed first, so that a KeyboardInterrupt cannot lose it.
         self.buffers.append(buffer := c_void_p())
-        call("create_buffer", self.queue, size, byref(buffer))
+        call_c("create_buffer", self.queue, size, byref(buffer))
         return OwnBuffer(buffer.value or 0)
 
     def run(self, name: str, *arguments: object) -> None:
-        call(name, self.queue, *arguments, 0, None, None)
+        call_c(name, self.queue, *arguments, 0, None, None)
 
     def finish(self, view: View) -> Any:
         self.check_out(view.shape, view.dtype)
@@ -39,4 +38,4 @@ class NumPySession(Session):
 
     def close(self) -> None:
         while self.buffers:
-            call("release_buffer", self.queue, self.buffers.pop())
+            call_c("release_buffer", self.queue, self.buffers.pop())

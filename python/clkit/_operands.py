@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ._native import call, require_same_process
-from ._numpy import NumPySession
-from ._session import Session
+from ._call import Call
+from ._native import require_same_process
+from ._numpy import NumPyCall
 from ._view import DType
 
 
@@ -57,16 +57,17 @@ def require_dtype(function: str, dtype: Any, supported: tuple[DType, ...]) -> DT
     return native
 
 
-def begin(*operands: Any, out: Any = None) -> "closing[Session]":
+def begin(*operands: Any, out: Any = None) -> "closing[Call]":
     require_same_process()
     on_device = [it for it in operands if is_on_device(it)]
+    uses_pyopencl = bool(on_device) or is_on_device(out)
     if out is not None:
-        require_out(out, on_device=bool(on_device))
-    if not on_device:
-        return closing(NumPySession(out))
-    from ._pyopencl import PyOpenClSession
+        require_out(out, on_device=uses_pyopencl)
+    if not uses_pyopencl:
+        return closing(NumPyCall(out))
+    from ._pyopencl import PyOpenClCall
 
-    return closing(PyOpenClSession(on_device, out))
+    return closing(PyOpenClCall(on_device, out))
 
 
 def require_out(out: Any, *, on_device: bool) -> None:
@@ -79,15 +80,3 @@ def require_out(out: Any, *, on_device: bool) -> None:
         n > 1 and step == 0 for n, step in zip(out.shape, out.strides, strict=True)
     ):
         raise ValueError("`out` has a stride of 0, so its elements are not distinct")
-
-
-def release_context(context: Any) -> None:
-    """Releases the kernels and the memory that clkit keeps for a `pyopencl.Context`.
-
-    It first waits for clkit's queues in the context. Without this call, the context lives until
-    the program ends. The context still works afterwards, but its kernels are built again.
-    """
-    if not isinstance(context, getattr(sys.modules.get("pyopencl"), "Context", ())):
-        raise TypeError(f"clkit.release_context needs a pyopencl.Context, not {context!r}")
-    require_same_process()
-    call("release_context", context.int_ptr)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
+from ._call import Call
 from ._copies import contiguous, converted, copied
 from ._elementwise import evaluate
 from ._epilogue import Epilogue, require_activation, varying_axis
@@ -22,7 +23,6 @@ from ._operands import (
     operand,
     require_dtype,
 )
-from ._session import Session
 from ._view import ROW_MAJOR, DType, View, merged, parts
 
 BLAS_LETTERS = {FLOAT16: "h", FLOAT32: "s", FLOAT64: "d"}
@@ -45,20 +45,20 @@ def matmul(
     require_aligned("matmul", a, -1, b, -min(b.ndim, 2))
     stack = np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
     rows, columns = a.shape[-2:-1], b.shape[1:][-1:]
-    with begin(a, b, bias, out=out) as session:
-        result = session.output((*stack, *map(int, rows + columns)), dtype)
+    with begin(a, b, bias, out=out) as call:
+        result = call.output((*stack, *map(int, rows + columns)), dtype)
         epilogue = None if activation is None else Epilogue(activation)
         if bias is not None:
             axis = varying_axis(bias.shape, result.shape, len(rows + columns))
-            vector = factor(session, bias, dtype).broadcast(result.shape).with_new_axis(0)
+            vector = factor(call, bias, dtype).broadcast(result.shape).with_new_axis(0)
             vector = vector.moved(axis, -1).at(*[0] * result.ndim)
             epilogue = Epilogue(activation, vector, is_per_row=axis == -2 or b.ndim == 1)
-        left, right = factor(session, a, dtype), factor(session, b, dtype)
+        left, right = factor(call, a, dtype), factor(call, b, dtype)
         left = left.with_new_axis(0) if left.ndim == 1 else left
         right = right.with_new_axis(1) if right.ndim == 1 else right
         matrices = result.reshaped((*stack, left.shape[-2], right.shape[-1]))
-        multiply(session, left, right, matrices, epilogue)
-        return session.finish(result)
+        multiply(call, left, right, matrices, epilogue)
+        return call.finish(result)
 
 
 def dot(a: Any, b: Any, out: Any = None) -> Any:
@@ -73,13 +73,13 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
     dtype = require_dtype("dot", dtype, FLOATS)
     if b.ndim <= 2:
         return matmul(a, b, out)
-    with begin(a, b, out=out) as session:
-        left, right = factor(session, a, dtype), factor(session, b, dtype).moved(-2, 0)
-        result = session.output(left.shape[:-1] + right.shape[1:], dtype)
+    with begin(a, b, out=out) as call:
+        left, right = factor(call, a, dtype), factor(call, b, dtype).moved(-2, 0)
+        result = call.output(left.shape[:-1] + right.shape[1:], dtype)
         m, k, n = math.prod(left.shape[:-1]), left.shape[-1], math.prod(right.shape[1:])
-        left, right = contiguous(session, left), contiguous(session, right)
-        multiply(session, left.reshaped((m, k)), right.reshaped((k, n)), result.reshaped((m, n)))
-        return session.finish(result)
+        left, right = contiguous(call, left), contiguous(call, right)
+        multiply(call, left.reshaped((m, k)), right.reshaped((k, n)), result.reshaped((m, n)))
+        return call.finish(result)
 
 
 def vecdot(a: Any, b: Any, /, out: Any = None, *, axis: int = -1) -> Any:
@@ -87,27 +87,31 @@ def vecdot(a: Any, b: Any, /, out: Any = None, *, axis: int = -1) -> Any:
     a, b = operand("vecdot", a, ALL), operand("vecdot", b, ALL)
     dtype = require_dtype("vecdot", np.result_type(a.dtype, b.dtype), DOT_TYPES)
     require_aligned("vecdot", a, axis, b, axis)
-    with begin(a, b, out=out) as session:
-        x, y = (factor(session, it, dtype).moved(axis, -1) for it in (a, b))
+    with begin(a, b, out=out) as call:
+        x, y = (factor(call, it, dtype).moved(axis, -1) for it in (a, b))
         shape = np.broadcast_shapes(x.shape, y.shape)
-        result = session.output(shape[:-1], dtype)
+        result = call.output(shape[:-1], dtype)
+        are_blocks = x.ndim == 2 and x.shape == y.shape
         if len(shape) == 1:
-            session.run("dot", dtype, dtype, x.size, *x.vector, *y.vector, *result.start)
+            call.run("dot", dtype, dtype, x.size, *x.vector, *y.vector, *result.start)
+        elif are_blocks and x.matrix and y.matrix and x.matrix[0] == y.matrix[0]:
+            blocks = (x.matrix[0], *shape, 1, *x.start, x.matrix[1], *y.start, y.matrix[1])
+            call.run("dot_along_matrix", dtype, dtype, *blocks, *result.start)
         else:
             # The axis goes back to its place, so that contiguous operands need no copy.
             place = axis % len(shape)
-            x, y = (contiguous(session, it.broadcast(shape).moved(-1, place)) for it in (x, y))
+            x, y = (contiguous(call, it.broadcast(shape).moved(-1, place)) for it in (x, y))
             lanes = (x.ndim, (c_size_t * x.ndim)(*x.shape), place)
-            session.run("dot_along", dtype, dtype, *lanes, *x.start, *y.start, *result.start)
-        return session.finish(result)
+            call.run("dot_along", dtype, dtype, *lanes, *x.start, *y.start, *result.start)
+        return call.finish(result)
 
 
 def scale(a: Any, b: Any, dtype: DType, out: Any) -> Any:
-    with begin(a, b, out=out) as session:
-        x, y = factor(session, a, dtype), factor(session, b, dtype)
-        result = session.output(x.shape + y.shape, dtype)
-        evaluate(session, "x * y", result, x=x, y=y)
-        return session.finish(result)
+    with begin(a, b, out=out) as call:
+        x, y = factor(call, a, dtype), factor(call, b, dtype)
+        result = call.output(x.shape + y.shape, dtype)
+        evaluate(call, "x * y", result, x=x, y=y)
+        return call.finish(result)
 
 
 def require_aligned(function: str, a: Any, a_axis: int, b: Any, b_axis: int) -> None:
@@ -121,14 +125,14 @@ def require_aligned(function: str, a: Any, a_axis: int, b: Any, b_axis: int) -> 
         )
 
 
-def factor(session: Session, array: Any, dtype: DType) -> View:
+def factor(call: Call, array: Any, dtype: DType) -> View:
     # The device has no conversion for halves.
     if isinstance(array, np.ndarray) and FLOAT16 in (dtype, array.dtype.newbyteorder("=")):
         array = array.astype(dtype, copy=False)
-    return converted(session, session.input(array), dtype)
+    return converted(call, call.input(array), dtype)
 
 
-def multiply(session: Session, a: View, b: View, c: View, epilogue: Epilogue | None = None) -> None:
+def multiply(call: Call, a: View, b: View, c: View, epilogue: Epilogue | None = None) -> None:
     """Sets each matrix of `c`, which is contiguous, to the product of those of `a` and `b`."""
     if c.size == 0:
         return
@@ -136,7 +140,7 @@ def multiply(session: Session, a: View, b: View, c: View, epilogue: Epilogue | N
         # With one right factor, the whole stack is one tall product.
         rows = math.prod(c.shape[:-1])
         a, c = a.reshaped((rows, a.shape[-1])), c.reshaped((rows, c.shape[-1]))
-    a, b = (for_blas(session, it).broadcast(c.shape[:-2] + it.shape[-2:]) for it in (a, b))
+    a, b = (for_blas(call, it).broadcast(c.shape[:-2] + it.shape[-2:]) for it in (a, b))
     a, b, c = merged([a, b, c], kept=2)
 
     assert a.matrix and b.matrix
@@ -146,15 +150,15 @@ def multiply(session: Session, a: View, b: View, c: View, epilogue: Epilogue | N
     gemm, head = f"{BLAS_LETTERS[c.dtype]}gemm", (ROW_MAJOR, *flags, m, n, k, 1.0)
     fused, tail = ("_fused", epilogue.arguments) if epilogue else ("", ())
     if c.ndim == 2:
-        session.run(gemm + fused, *head, *a.start, lda, *b.start, ldb, 0.0, *c.start, n, *tail)
+        call.run(gemm + fused, *head, *a.start, lda, *b.start, ldb, 0.0, *c.start, n, *tail)
         return
     longest = max(range(c.ndim - 2), key=c.shape.__getitem__)
     for x, y, z in parts([it.moved(longest, -3) for it in (a, b, c)], 3):
         factors = (*x.start, lda, x.strides[0], *y.start, ldb, y.strides[0])
         results = (*z.start, n, z.strides[0], z.shape[0])
-        session.run(f"{gemm}_batched{fused}", *head, *factors, 0.0, *results, *tail)
+        call.run(f"{gemm}_batched{fused}", *head, *factors, 0.0, *results, *tail)
 
 
-def for_blas(session: Session, view: View) -> View:
+def for_blas(call: Call, view: View) -> View:
     fits = view.matrix and all(stride >= 0 for stride in view.strides[:-2])
-    return view if fits else copied(session, view)
+    return view if fits else copied(call, view)

@@ -7,17 +7,18 @@ from typing import Any
 import pyopencl as cl
 from pyopencl.array import Array
 
+from ._call import Call
 from ._copies import contiguous, copy
-from ._native import call
-from ._session import Session
+from ._held import hold, let_go_of_finished
+from ._native import call_c
 from ._view import Buffer, DType, Shape, View, c_strides
 
 
-class PyOpenClSession(Session):
+class PyOpenClCall(Call):
     def __init__(self, inputs: Sequence[Array], out: Array | None) -> None:
         super().__init__(out)
         self.inputs = inputs
-        arrays = [*inputs] if out is None else [*inputs, out]
+        self.arrays = arrays = [*inputs] if out is None else [*inputs, out]
         queues = [array.queue for array in arrays if array.queue is not None]
         if not queues:
             raise ValueError("the PyOpenCL array has no queue: pass `array.with_queue(queue)`")
@@ -31,9 +32,12 @@ class PyOpenClSession(Session):
                 queue.flush()
         out_of_order = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
         self.is_in_order = not self.queue.properties & out_of_order
-        self.allocator = next((it.allocator for it in arrays if it.allocator is not None), None)
+        # The pool of another queue may hand out a buffer that this other queue still uses.
+        allocators = (array.allocator for array in arrays if array.queue == self.queue)
+        self.allocator = next((it for it in allocators if it is not None), None)
         self.waits = [event for array in arrays for event in array.events]
         self.buffers: list[Buffer] = []
+        let_go_of_finished()
 
     def allocate(self, size: int) -> Buffer:
         if self.allocator is None:
@@ -47,7 +51,7 @@ class PyOpenClSession(Session):
         count, event = len(self.waits), c_void_p()
         waits = (c_void_p * count)(*(it.int_ptr for it in self.waits)) if count else None
         wanted = None if self.is_in_order else byref(event)
-        call(name, self.queue.int_ptr, *arguments, count, waits, wanted)
+        call_c(name, self.queue.int_ptr, *arguments, count, waits, wanted)
         self.waits = [cl.Event.from_int_ptr(event.value, retain=False)] if event.value else []
 
     def input(self, array: Any) -> View:
@@ -84,13 +88,20 @@ class PyOpenClSession(Session):
                 array.add_event(event)
         # This starts the work, so that another queue can wait for the event.
         self.queue.flush()
-        self.buffers = [it for it in self.buffers if it is not result.base_data]
         return result
 
     def close(self) -> None:
-        # A pool hands a buffer out again at once. Only an in-order queue makes that safe.
-        if self.buffers and self.waits and self.allocator is not None and not self.is_in_order:
-            cl.wait_for_events(self.waits)
+        # A pool hands a dropped buffer out again at once. That is safe only if the next user comes
+        # after this work, on the same in-order queue.
+        if self.is_in_order:
+            used: list[Any] = [
+                array.base_data for array in self.arrays if array.queue != self.queue
+            ]
+        else:
+            used = [*self.buffers, *(array.base_data for array in self.arrays)]
+        # The driver itself keeps a plain buffer until its commands have ended.
+        if pooled := [it for it in used if it is not None and type(it) is not cl.Buffer]:
+            hold(self.queue, cl.enqueue_marker(self.queue, wait_for=self.waits or None), pooled)
         self.buffers.clear()
 
 

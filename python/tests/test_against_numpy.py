@@ -22,6 +22,7 @@ from support import (
 )
 
 import clkit
+from clkit._view import FEW_LANES, LONG_LANE
 
 floats = dtypes("f4", "f2 f4 f8")
 numbers = dtypes("f4 i1", NUMBERS)
@@ -168,3 +169,29 @@ def test_map(place, sizes, data):
         return clkit.map("a * x - y", a=0.5, x=x, y=y)
 
     check(ours, lambda x, y: 0.5 * x - y, place, x, y)
+
+
+# By default the random tests use few types and short lanes. These cover the other paths.
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f8"])
+def test_matmul_in_other_precisions(dtype):
+    # In float64, these products have more bits than float32 holds.
+    a = (np.arange(6).reshape(2, 3) + (2**20 if dtype == "f8" else 0)).astype(dtype)
+    check(clkit.matmul, np.matmul, to_device, a, a.T)
+
+
+@pytest.mark.parametrize("a", [np.uint8([255, 255, 1]), np.uint8([2, 0, 1]).view(bool)])
+def test_sums_of_unsigned_integers_and_booleans_widen(a):
+    check(clkit.sum, np.sum, to_device, a)
+
+
+def test_dot_of_mixed_types():
+    check(clkit.dot, np.dot, to_device, np.int8([-128, 3]), np.uint8([255, 7]))
+    check(clkit.dot, np.dot, to_device, np.float32([[0.5, 2], [1, 3]]), np.int8([-128, 3]))
+
+
+@pytest.mark.parametrize(("name", "options"), [("cumsum", {}), ("argsort", {"kind": "stable"})])
+def test_many_long_lanes(name, options):
+    a = np.random.default_rng(1).integers(-6, 7, (FEW_LANES + 1, LONG_LANE)).astype("f4")
+    check(getattr(clkit, name), getattr(np, name), to_device, a, axis=1, **options)

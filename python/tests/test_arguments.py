@@ -4,7 +4,7 @@ import array
 
 import numpy as np
 import pytest
-from support import assert_same, to_device
+from support import assert_same, queue, to_device
 
 import clkit
 
@@ -28,7 +28,8 @@ class SkipsNaN:
 
 
 def test_every_operation_is_listed():
-    assert {*OPERATIONS, "Error", "release_context", "__version__"} == set(clkit.__all__)
+    others = "Error release_context release_scratch set_scratch_limit __version__".split()
+    assert {*OPERATIONS, *others} == set(clkit.__all__)
 
 
 @pytest.mark.parametrize("name", OPERATIONS)
@@ -106,11 +107,17 @@ def test_the_dtypes_of_a_map():
     assert_same(clkit.map("x + n", x=small, n=-300, dtype=np.int16), np.int16([-299, -100]))
     assert_same(clkit.map("x * 256", x=X, dtype=bool), X != 0)
     assert_same(clkit.map("x * a", x=small, a=0.1), small * 0.1)
+    # The dtype is the one that C computes in, which rounds this integer.
+    assert_same(clkit.map("x + y", x=np.float32([0]), y=np.int32([2**24 + 1])), np.float32([2**24]))
 
 
 def test_a_mistake_in_an_expression():
     with pytest.raises(ValueError, match=r"write a power as `pow\(x, y\)`"):
         clkit.map("x ^ 2", x=X)
+    for expression in ("x) + (x", "x ^ 2"):
+        with pytest.raises(ValueError) as error:
+            clkit.map(expression, x=X, dtype=bool)
+        assert f"\n    {expression}\n" in str(error.value)
     with pytest.raises(ValueError, match="null character"):
         clkit.map("x\0 + 1", x=X)
 
@@ -126,3 +133,17 @@ def test_a_result_that_cannot_fit():
     for length in (2**50, 2**61 + 1):
         with pytest.raises(MemoryError):
             clkit.bincount(np.int8([]), minlength=length)
+
+
+@pytest.mark.parametrize("place", [np.asarray, to_device])
+def test_scratch_memory_can_be_limited_and_freed(place):
+    keys, on = place(np.ones(5000, np.float32)), queue() if place is to_device else None
+    for limit, keeps in [(0, False), (2**64, True)]:
+        clkit.set_scratch_limit(limit, on)
+        clkit.sort(keys)
+        assert (clkit.release_scratch(on) >= keys.nbytes) == keeps
+        assert clkit.release_scratch(on) == 0
+    with pytest.raises(ValueError, match="negative"):
+        clkit.set_scratch_limit(-1, on)
+    with pytest.raises(TypeError, match="needs a pyopencl.CommandQueue"):
+        clkit.release_scratch(queue().context)

@@ -38,7 +38,7 @@ def test_every_function_of_the_header_can_be_bound():
     assert bound["create_buffer"] == (ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p)
     for count in (0, 2):
         with pytest.raises(TypeError):
-            _native.call("release_context", *[None] * count)
+            _native.call_c("release_context", *[None] * count)
 
 
 def test_the_examples_in_the_docs():

@@ -1,6 +1,7 @@
 """PyOpenCL's queues, events, allocators and contexts."""
 
 import time
+from contextlib import contextmanager
 
 import numpy as np
 import pyopencl as cl
@@ -10,6 +11,7 @@ from pyopencl.tools import ImmediateAllocator, MemoryPool, SVMAllocator
 from support import assert_same, queue, to_device
 
 import clkit
+from clkit._held import MOST_CALLS
 
 X = np.arange(12, dtype=np.float32).reshape(3, 4)
 COMPLETE = cl.command_execution_status.COMPLETE
@@ -38,11 +40,27 @@ def test_only_the_result_is_allocated_and_with_the_arrays_allocator():
     assert_same(total, 2 * X[1:].sum(axis=1), on_device=True)
     assert sizes == [product.nbytes, total.nbytes]
 
+    for axis in (0, 1):
+        sizes.clear()
+        total, squares = clkit.sum(x[:, 1:], axis), clkit.vecdot(x[:, 1:], x[:, :3], axis=axis)
+        assert_same(total, X[:, 1:].sum(axis), on_device=True)
+        assert_same(squares, np.vecdot(X[:, 1:], X[:, :3], axis=axis), on_device=True)
+        assert sizes == [total.nbytes, squares.nbytes]
+    sizes.clear()
+    assert_same(clkit.max(x[:, :3]), X[:, :3].max(), on_device=True)
+    assert sizes == [X[:, 0].nbytes, X.itemsize]
+
 
 def test_a_numpy_operand_joins_the_device():
     assert_same(clkit.matmul(X, to_device(X.T)), X @ X.T, on_device=True)
     with pytest.raises(TypeError, match="must be a PyOpenCL array"):
         clkit.sum(to_device(X), axis=0, out=X[0].copy())
+
+
+def test_out_alone_chooses_the_device():
+    out = to_device(X[0].copy())
+    assert_same(clkit.map("a", a=2.0, out=out), np.full(4, 2, np.float32), on_device=True)
+    assert_same(clkit.sum(X, axis=0, out=out), X.sum(axis=0), on_device=True)
 
 
 def test_out_may_overlap_an_input():
@@ -78,14 +96,52 @@ def test_work_waits_for_the_events_of_its_inputs(properties):
     assert_same(result.with_queue(queue()), expected, on_device=True)
 
 
-@pytest.mark.parametrize("properties", [0, OUT_OF_ORDER])
-def test_a_memory_pool_gets_its_blocks_back(properties):
+@contextmanager
+def held_back(array):
+    """No work on the array starts before the end of the block."""
+    array.add_event(gate := cl.UserEvent(array.context))
+    try:
+        yield
+    finally:
+        gate.set_status(COMPLETE)
+
+
+def pooled(properties=0):
     own = cl.CommandQueue(queue().context, properties=properties)
     pool = MemoryPool(ImmediateAllocator(own))
-    x = cl_array.to_device(own, X, allocator=pool)
-    result = clkit.sum(x[::2], axis=0)
+    return cl_array.to_device(own, X, allocator=pool), pool
+
+
+@pytest.mark.parametrize("properties", [0, OUT_OF_ORDER])
+def test_a_memory_pool_gets_its_blocks_back_when_that_is_safe(properties):
+    x, pool = pooled(properties)
+    with held_back(x):
+        result = clkit.sum(clkit.cumsum(x[:, ::-1]))
+        # The two others are the copy of the view, and the dropped sums.
+        assert pool.active_blocks == (4 if properties else 2)
+    assert_same(result, X[:, ::-1].cumsum().sum(), on_device=True)
+    x.queue.finish()
+    clkit.sum(to_device(X))
     assert pool.active_blocks == 2
-    assert_same(result, X[::2].sum(axis=0), on_device=True)
+
+
+def test_the_pool_of_another_queue_lends_nothing_and_gets_nothing_back_early():
+    x, (y, pool) = to_device(X), pooled()
+    with held_back(x):
+        result = clkit.matmul(x[:, ::-1], y.T)
+        del y
+        assert (pool.active_blocks, pool.held_blocks) == (1, 0)
+    assert_same(result, X[:, ::-1] @ X.T, on_device=True)
+    queue().finish()
+    clkit.release_scratch(queue())
+    assert pool.active_blocks == 0
+
+
+def test_a_long_loop_takes_few_blocks_from_a_pool():
+    x, pool = pooled(OUT_OF_ORDER)
+    for _ in range(200):
+        x = clkit.map("x + x", x=x)
+        assert pool.active_blocks <= MOST_CALLS + 2
 
 
 def test_arrays_that_cannot_be_used():

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ._view import Buffer, DType, Shape, View, c_strides
 
 
-class Session(ABC):
+class Call(ABC):
     """An operation gets its operands from `input`, and returns what `finish` gives it."""
 
     def __init__(self, out: Any) -> None:
