@@ -1,7 +1,7 @@
 //! Scan and sort against their peers, in alternating rounds.
 //!
-//! On NVIDIA devices, `python3` must have PyTorch and CuPy. On others it must have NumPy and
-//! PyOpenCL.
+//! On NVIDIA devices, `python3` must have PyTorch, CuPy and PyOpenCL. On others it must have NumPy
+//! and PyOpenCL.
 
 #[allow(dead_code, reason = "this benchmark has no textbook kernel")]
 mod common;
@@ -43,7 +43,7 @@ fn scan(queue: &Queue, len: usize, peer_name: &str) -> Outcome<()> {
     Ok(())
 }
 
-fn sort(queue: &Queue, len: usize, peer_name: &str) -> Outcome<()> {
+fn sort(queue: &Queue, len: usize, peer_names: &[&str]) -> Outcome<()> {
     let mut host: Vec<_> = random_words().take(len).collect();
     let context = queue.context();
     let (unsorted, mut keys) = (context.buffer_from(&host)?, context.buffer(len)?);
@@ -52,7 +52,10 @@ fn sort(queue: &Queue, len: usize, peer_name: &str) -> Outcome<()> {
         queue.finish()?;
         seconds(queue, 1, || clkit_ops::sort(queue, &keys))
     };
-    let contenders = vec![("sort", Box::new(ours) as _), peer(peer_name, len, queue)?];
+    let mut contenders = vec![("sort", Box::new(ours) as _)];
+    for name in peer_names {
+        contenders.push(peer(name, len, queue)?);
+    }
     race(contenders, ROUNDS, 1e-6 * len as f64, "Mkeys/s")?;
 
     host.sort_unstable();
@@ -64,9 +67,9 @@ fn main() -> Outcome<()> {
     let queue = common::context()?.queue()?;
     if queue.device().vendor()?.contains("NVIDIA") {
         scan(&queue, 1 << 28, "PyTorch")?;
-        sort(&queue, 1 << 26, "CuPy")
+        sort(&queue, 1 << 26, &["PyOpenCL", "CuPy"])
     } else {
-        scan(&queue, 1 << 26, "NumPy")?;
-        sort(&queue, 1 << 22, "PyOpenCL")
+        scan(&queue, 1 << 28, "NumPy")?;
+        sort(&queue, 1 << 22, &["PyOpenCL"])
     }
 }
