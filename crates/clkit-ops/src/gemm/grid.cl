@@ -21,6 +21,16 @@
 // their parts of A and B in the cache.
 #define BAND 16
 
+#define TILES_DOWN(m) ((uint)((m + TILE_M - 1) / TILE_M))
+#define TILES_ACROSS(n) ((uint)((n + TILE_N - 1) / TILE_N))
+
+// How many tiles are above and left of the one with this number.
+INLINE uint2 place_of(uint tile, ulong m, ulong n) {
+    uint band = tile / TILES_ACROSS(n) / BAND * BAND;
+    uint within = tile - band * TILES_ACROSS(n), height = min(TILES_DOWN(m) - band, (uint)BAND);
+    return (uint2)(band + within % height, within / height);
+}
+
 // One work-group's part of the product.
 typedef struct {
     ulong row, column;
@@ -29,12 +39,10 @@ typedef struct {
 } Share;
 
 INLINE Share own_share(ulong m, ulong n, ulong k, ulong slice_depth) {
-    uint down = (m + TILE_M - 1) / TILE_M, across = (n + TILE_N - 1) / TILE_N;
-    uint tile = get_group_id(0), band = tile / across / BAND * BAND;
-    uint within = tile - band * across, height = min(down - band, (uint)BAND);
+    uint2 place = place_of(get_group_id(0), m, n);
     ulong slice = get_group_id(1), first_k = slice * slice_depth;
     Share share = {
-        (ulong)(band + within % height) * TILE_M, (ulong)(within / height) * TILE_N,
+        (ulong)place.x * TILE_M, (ulong)place.y * TILE_N,
         first_k, min(slice_depth, k - first_k),
         slice * m * n,
     };

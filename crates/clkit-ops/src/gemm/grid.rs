@@ -20,17 +20,21 @@ pub(super) const TILE_OVERHEAD: usize = 32;
 const SLICING_OVERHEAD: f64 = 1e6;
 /// How much longer than average the slowest compute unit takes, in tiles.
 const IMBALANCE: f64 = 0.5;
+/// The scratch memory of a [resident](Tile::is_resident) work-group, in `u64`.
+const RESIDENT_SCRATCH: usize = 48;
 
 /// How a product is divided among work-groups.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grid {
-    tiles: usize,
+    /// The work-groups for one slice of one product.
+    groups: usize,
+    are_groups_resident: bool,
     /// If there are too few tiles to fill the device, each is cut along k into slices, which are
     /// added up afterwards.
     slices: usize,
     slice_depth: usize,
     /// The estimated time, in multiply-adds of one compute unit.
-    cost: f64,
+    pub cost: f64,
 }
 
 /// The properties of a kernel that decide which grid it gets.
@@ -44,6 +48,9 @@ pub(super) struct Tile {
     pub slowness: f64,
     /// The cost of starting and storing a tile, in steps along k.
     pub overhead: usize,
+    /// Whether one work-group stays on each compute unit, and takes many tiles. Such a kernel takes
+    /// no batch and no slices. Its last parameter is scratch memory for each work-group.
+    pub is_resident: bool,
 }
 
 impl Tile {
@@ -81,7 +88,7 @@ impl Grid {
         let room = product.scratch_limit().min(SCRATCH_BYTES / size_of::<T::Sum>()) / (m * n);
         let enough = (compute_units * tile.groups_to_fill).div_ceil(tile.count_in(shape));
         let most = room.min(enough).min(k / SLICE_STEP);
-        if most <= 1 {
+        if most <= 1 || tile.is_resident {
             return Self::cut_into(1, shape, tile, compute_units);
         }
         // With one slice fewer, the groups may just fit on the device at once.
@@ -110,11 +117,12 @@ impl Grid {
         // A compute unit that is not full runs each group faster, but not proportionally. After
         // several rounds of groups, some compute units fall behind.
         let turns = groups.max((groups * tile.groups_to_fill as f64).sqrt())
-            + if groups > 2.0 { IMBALANCE } else { 0.0 };
+            + if groups > 2.0 && !tile.is_resident { IMBALANCE } else { 0.0 };
         let steps = (slice_depth.min(k) + tile.overhead) as f64;
         let slicing = if slices > 1 { SLICING_OVERHEAD } else { 0.0 };
         let cost = turns * (tile.rows * tile.columns) as f64 * steps * tile.slowness + slicing;
-        Self { tiles, slices, slice_depth, cost }
+        let groups = if tile.is_resident { tiles.min(compute_units) } else { tiles };
+        Self { groups, are_groups_resident: tile.is_resident, slices, slice_depth, cost }
     }
 
     /// How many steps of k one work-group adds up, at most.
@@ -199,10 +207,20 @@ impl Plan {
             arguments.push(step as u64);
         }
         epilogue.push_bias(&mut arguments);
-        let size = [self.grid.tiles * self.items, self.grid.slices, count];
-        let launch = queue.launch_builder(&self.kernel, size);
-        // SAFETY: a product's matrices lie inside their buffers, the caller guarantees that the
-        // kernel suits them, and each element of each slice belongs to one work-item.
-        unsafe { launch.local([self.items, 1, 1]).run(&arguments) }
+        let Grid { groups, are_groups_resident, slices, .. } = self.grid;
+        let launch = |arguments: &ArgList| {
+            let launch = queue.launch_builder(&self.kernel, [groups * self.items, slices, count]);
+            // SAFETY: a product's matrices lie inside their buffers, the caller guarantees that the
+            // kernel suits them, and each element of each slice belongs to one work-item.
+            unsafe { launch.local([self.items, 1, 1]).run(arguments) }
+        };
+        if !are_groups_resident {
+            return launch(&arguments);
+        }
+        with_scratch::<u64, _>(queue, SCRATCH_NAME, groups * RESIDENT_SCRATCH, |scratch| {
+            // This moves the list, so that it does not outlive the scratch memory.
+            let mut arguments = arguments;
+            launch(arguments.push(scratch))
+        })
     }
 }

@@ -6,6 +6,7 @@
 //! column, `gemv` does the work.
 
 mod batching;
+mod choice;
 mod direct;
 mod fused;
 mod grid;
@@ -31,7 +32,7 @@ use crate::batch::Batch;
 use crate::epilogue::{Epilogue, Fusion};
 use crate::factor::{Factor, MultipliesInto};
 use crate::matrix::Matrix;
-use crate::runtime::element::{Element, Format};
+use crate::runtime::element::Element;
 use crate::runtime::kernels::cached;
 use crate::runtime::operands::Call;
 
@@ -135,7 +136,8 @@ pub enum Precision {
     #[default]
     Plain,
     /// On tensor cores, with each value split into three `bf16` parts. This is as accurate as
-    /// [`Plain`](Self::Plain), but rounds differently. A device without tensor cores uses `Plain`.
+    /// [`Plain`](Self::Plain), but rounds differently. `Plain` is used where it is faster: on a
+    /// device without tensor cores, and for small or thin products.
     Split,
 }
 
@@ -201,14 +203,7 @@ impl Gemm {
         queue: &Queue,
         product: Product<'_, T, C>,
     ) -> Result<GemmReport> {
-        let mut units = match (T::FORMAT, self.precision) {
-            (Format::F32, Precision::Plain) => Vec::new(),
-            _ => matrix_units::units_for::<T>(queue)?,
-        };
-        units.retain(|unit| {
-            self.path.map_or(unit.is_default_for(C::FORMAT), |path| path == unit.path)
-        });
-        matrix_units::retain_suitable(&mut units, &product);
+        let units = self.units_for(queue, &product)?;
         self.run_on(&units, queue, product)
     }
 
@@ -279,9 +274,9 @@ impl Gemm {
         match *method {
             Method::Panels(blocking) => panels::multiply(queue, product, blocking, hardware)?,
             Method::Tiles(tiling) => {
-                let is_forced = self.tuning.is_some();
+                let (is_forced, shape) = (self.tuning.is_some(), product.shape());
                 let tilings =
-                    if is_forced { vec![tiling] } else { tiling.and_smaller(hardware, *sum) };
+                    if is_forced { vec![tiling] } else { tiling.choices(hardware, *sum, shape) };
                 match tiles::plan(queue, &product, &tilings, hardware.compute_units) {
                     // SAFETY: the plan was made for this product.
                     Ok(plan) => unsafe { plan.launch(queue, product) }?,

@@ -1,10 +1,10 @@
-// Kernels with one work-item for each element of C, which is row-major and has `count` of them.
+// Kernels with no tiles. C is row-major, and has `count` elements.
 
 #include <formats.cl>
 #include <epilogue.cl>
 
-// A batch of products, straight from A and B. Element (i, l) of product p's A is at
-// p * a_step + i * a_stride + l * a_k_stride, and likewise for B.
+// A batch of products, straight from A and B, with one work-item for each element of C. Element
+// (i, l) of product p's A is at p * a_step + i * a_stride + l * a_k_stride, and likewise for B.
 kernel void multiply(ulong count, ulong m, ulong n, ulong k, SUM alpha, SUM beta,
                      global const FACTOR *a, ulong a_offset, ulong a_step, ulong a_stride,
                      ulong a_k_stride,
@@ -32,14 +32,23 @@ kernel void multiply(ulong count, ulong m, ulong n, ulong k, SUM alpha, SUM beta
            bias_at(WHOLE_BIAS, row, column));
 }
 
-// Finishes a product from a stack of partial sums.
-kernel void add_slices(ulong count, ulong n, SUM alpha, SUM beta, global const SUM *partial,
+// Finishes a product from a stack of partial sums. The work-items along dimension 1 of a work-group
+// share the slices of one element.
+kernel void add_slices(uint count, uint n, SUM alpha, SUM beta, global const SUM *partial,
                        uint slices, global OUTPUT *c, ulong c_offset, ulong c_stride
                        BIAS_PARAMETERS) {
-    ulong index = get_global_id(0), row = index / n, column = index % n;
-    if (index >= count) return;
+    local SUM shares[MOST_ITEMS];
+    uint index = get_global_id(0), row = index / n, column = index % n;
+    uint width = get_local_size(0), sharers = get_local_size(1), own = get_local_id(1);
     SUM sum = 0;
-    for (uint slice = 0; slice < slices; slice++) sum += partial[slice * count + index];
+#pragma unroll 8
+    for (uint slice = own; slice < (index < count ? slices : 0); slice += sharers)
+        sum += partial[(ulong)slice * count + index];
+    shares[own * width + get_local_id(0)] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    if (own > 0 || index >= count) return;
+    for (uint other = 1; other < sharers; other++) sum += shares[other * width + get_local_id(0)];
     update(c + c_offset + row * c_stride + column, alpha, sum, beta,
            bias_at(WHOLE_BIAS, row, column));
 }

@@ -1,4 +1,4 @@
-//! Simple kernels with one work-item for each element of C. They run on any device.
+//! Simple kernels with no tiles. They run on any device.
 
 use clkit::{ArgList, Buffer, Kernel, Queue, Result, Untyped};
 
@@ -9,6 +9,12 @@ use crate::runtime::element::Element;
 use crate::runtime::kernels::cached;
 
 const GROUP_SIZE: usize = 64;
+/// The size of a work-group that adds slices, if the device allows it.
+const MOST_ITEMS: usize = 256;
+/// Only a small C has more slices. It would leave most of the device idle, so several work-items
+/// share each element.
+const FEW_SLICES: usize = 32;
+const SHARERS: usize = 16;
 
 #[derive(Clone)]
 struct Kernels {
@@ -18,7 +24,9 @@ struct Kernels {
 
 fn kernels(queue: &Queue, formats: Formats) -> Result<Kernels> {
     cached(queue.context(), formats, |_| {
-        let program = program(queue.context(), formats)?.build(include_str!("direct.cl"))?;
+        let program = program(queue.context(), formats)?
+            .define("MOST_ITEMS", MOST_ITEMS)
+            .build(include_str!("direct.cl"))?;
         let (multiply, add_slices) = (program.kernel("multiply")?, program.kernel("add_slices")?);
         Ok(Kernels { multiply, add_slices })
     })
@@ -41,9 +49,11 @@ pub(super) fn multiply<T: Factor, C: Element>(
     arguments.push((count * m * n) as u64).push(m as u64).push(n as u64).push(k as u64);
     arguments.push(alpha).push(beta);
     product.push_strided_matrices(&mut arguments);
-    // SAFETY: a product's matrices lie inside their buffers, and the kernel stays inside the
-    // matrices.
-    unsafe { launch(queue, &multiply, count * m * n, &arguments) }
+    let group = GROUP_SIZE.min(multiply.limits(queue.device())?.max_work_group_size).max(1);
+    let launch = queue.launch_builder(&multiply, (count * m * n).next_multiple_of(group));
+    // SAFETY: a product's matrices lie inside their buffers, the kernel stays inside the matrices,
+    // and each element of C belongs to one work-item.
+    unsafe { launch.local(group).run(&arguments) }
 }
 
 /// Finishes the product from the `slices` matrices of partial sums in `partial`.
@@ -55,22 +65,19 @@ pub(super) fn add_slices<T: Factor, C: Element>(
 ) -> Result<()> {
     let Kernels { add_slices, .. } = kernels(queue, product.formats())?;
     let Shape { m, n, .. } = product.shape();
-    assert!(partial.len() >= slices * m * n);
+    assert!(partial.len() >= slices * m * n && m * n < 1 << 31);
     let Product { alpha, beta, c, epilogue, .. } = product;
     let mut arguments = ArgList::new();
-    arguments.push((m * n) as u64).push(n as u64).push(alpha).push(beta);
+    arguments.push((m * n) as u32).push(n as u32).push(alpha).push(beta);
     arguments.push(partial).push(slices as u32);
     arguments.push(Untyped(c.buffer)).push(c.offset as u64).push(c.leading_dimension as u64);
     epilogue.push_bias(&mut arguments);
-    // SAFETY: C and the bias lie inside their buffers, and `partial` holds every slice.
-    unsafe { launch(queue, &add_slices, m * n, &arguments) }
-}
 
-/// # Safety
-/// The kernel must stay in bounds for each of `count` elements, and do nothing past them.
-unsafe fn launch(queue: &Queue, kernel: &Kernel, count: usize, arguments: &ArgList) -> Result<()> {
-    let group = GROUP_SIZE.min(kernel.limits(queue.device())?.max_work_group_size).max(1);
-    let launch = queue.launch_builder(kernel, count.next_multiple_of(group)).local(group);
-    // SAFETY: the caller's promise. Each element of C belongs to one work-item.
-    unsafe { launch.run(arguments) }
+    let items = MOST_ITEMS.min(add_slices.limits(queue.device())?.max_work_group_size);
+    let sharers = if slices > FEW_SLICES && items == MOST_ITEMS { SHARERS } else { 1 };
+    let width = items / sharers;
+    let launch = queue.launch_builder(&add_slices, [(m * n).next_multiple_of(width), sharers]);
+    // SAFETY: C and the bias lie inside their buffers, `partial` holds every slice, and one
+    // work-item writes each element of C.
+    unsafe { launch.local([width, sharers]).run(&arguments) }
 }

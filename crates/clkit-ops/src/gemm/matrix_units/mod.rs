@@ -1,7 +1,8 @@
-//! The product on matrix units: `f16` and `bf16` as they are, and `f32` in three parts.
+//! The product on matrix units: `f16`, `bf16` and `f64` as they are, and `f32` in three parts.
 //!
 //! One kernel, `units.cl`, moves and splits the data. A module for each vendor, such as `nvidia`,
-//! says which [`Unit`]s a device has, and supplies their instructions.
+//! says which [`Unit`]s a device has, and supplies their instructions. Hopper also has a pipeline,
+//! in which a copy engine moves the data for the same instructions.
 
 pub(super) mod nvidia;
 mod self_test;
@@ -33,29 +34,46 @@ pub(super) fn retain_suitable<T: Factor, C: Element>(
 ) {
     let Shape { m, n, .. } = product.shape();
     let is_thin = m.min(n) <= 64;
-    let is_aligned = matches!(product.alignments(8), [true, true, _]);
+    let is_aligned = matches!(product.alignments(16 / size_of::<T>()), [true, true, _]);
     // Such a long product fills Hopper with large tiles, and `wgmma` then only waits for memory.
     let is_for_wgmma = m.max(n) > 16384 && units.iter().any(|unit| unit.path == GemmPath::Wgmma);
     units.retain(|unit| is_aligned || !unit.is_for_aligned);
     units.retain(|unit| is_thin && !is_for_wgmma || unit.sizes.layers == 1);
+    // The smallest pipeline beats layers only if the product has exactly its rows.
+    units.retain(|unit| !unit.sizes.is_pipeline || unit.sizes.tile_m > 64 || m == 64);
 }
 
-/// The units with their grids, the quickest first.
+/// Whether a copy engine can move the product's matrices. It needs lines that start at multiples of
+/// 16 bytes, and a pipeline counts their bytes in 32 bits.
+fn fits_pipeline<T: Factor, C: Element>(product: &Product<'_, T, C>) -> bool {
+    let (Shape { m, n, k }, Product { a, b, c, count, .. }) = (product.shape(), product);
+    let sizes = [m, n, k, a.leading_dimension, b.leading_dimension, c.leading_dimension];
+    let c_width = 16 / size_of::<C>();
+    *count == 1
+        && sizes.iter().all(|&size| size < 1 << 28)
+        && matches!(product.alignments(16 / size_of::<T>()), [true, true, _])
+        && product.alignments(c_width)[2]
+        && n.is_multiple_of(c_width)
+}
+
+/// The units that can run the product, with their grids, the quickest first.
 ///
 /// Units round toward zero, so the error grows with the depth of a running sum. An `f32` C shows
-/// that error, so it gets layers only if their sums are no deeper than those of the best large tile.
+/// that error. So it gets layers or a pipeline only if their sums are no deeper than those of the
+/// best ordinary tile.
 pub(super) fn ranked<T: Factor, C: Element>(
     product: &Product<'_, T, C>,
     units: &[Unit],
     compute_units: usize,
 ) -> Vec<(Unit, Grid)> {
     let mut ranked = Grid::ranked(product, units, Unit::tile, compute_units);
-    let is_large = |(unit, _): &(Unit, Grid)| unit.sizes.layers == 1;
+    ranked.retain(|(unit, _)| !unit.sizes.is_pipeline || fits_pipeline(product));
+    let is_ordinary = |(unit, _): &(Unit, Grid)| unit.sizes.layers == 1 && !unit.sizes.is_pipeline;
     let depth = |(unit, grid): &(Unit, Grid)| unit.sizes.sum_depth(grid.depth(product.shape()));
     if C::FORMAT == Format::F32
-        && let Some(deepest) = ranked.iter().find(|it| is_large(it)).map(depth)
+        && let Some(deepest) = ranked.iter().find(|it| is_ordinary(it)).map(depth)
     {
-        ranked.retain(|it| is_large(it) || depth(it) <= deepest);
+        ranked.retain(|it| is_ordinary(it) || depth(it) <= deepest);
     }
     ranked
 }
@@ -85,7 +103,7 @@ pub(super) fn plan<T: Factor, C: Element>(
             Ok(kernel) => {
                 refusals
                     .retain(|(it, error)| it.path != unit.path || !it.may_be_refused_with(error));
-                choice = Some((unit.path, Plan { grid, kernel, items: unit.sizes.items }));
+                choice = Some((unit.path, Plan { grid, kernel, items: unit.sizes.group_size() }));
                 break;
             }
             Err(error) => refusals.push((unit, error)),

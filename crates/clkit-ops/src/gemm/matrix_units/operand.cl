@@ -29,15 +29,15 @@ typedef struct {
 // Starts at `corner`, from which `extent` rows of A or columns of B reach `depth` along k.
 INLINE void OWN(open)(OWN(reader) *reader, global const FACTOR *corner, ulong stride, int extent,
                       int depth) {
-    reader->next = corner + FIRST_LINE * stride + CHUNK * 8;
+    reader->next = corner + FIRST_LINE * stride + CHUNK * CHUNK_LENGTH;
     reader->stride = stride;
     reader->lines = (ALONG_K ? extent : depth) - FIRST_LINE;
-    reader->elements = (ALONG_K ? depth : extent) - CHUNK * 8;
+    reader->elements = (ALONG_K ? depth : extent) - CHUNK * CHUNK_LENGTH;
 }
 
 // Where the work-item's chunk `i` of the next slab is, and how many of its elements exist.
 INLINE global const FACTOR *OWN(source)(const OWN(reader) *reader, int i, int *count) {
-    *count = i * LINE_STEP < reader->lines ? clamp(reader->elements, 0, 8) : 0;
+    *count = i * LINE_STEP < reader->lines ? clamp(reader->elements, 0, CHUNK_LENGTH) : 0;
     return reader->next + i * LINE_STEP * reader->stride;
 }
 
@@ -88,8 +88,8 @@ INLINE void OWN(fetch)(OWN(reader) *reader, bool is_whole) {}
 INLINE void OWN(copy)(OWN(reader) *reader, local uint4 *slab, bool is_whole) {
     UNROLLED for (int i = 0; i < CHUNKS_EACH; i++) {
         int count;
-        global const ushort *from = OWN(source)(reader, i, &count);
-        start_copy(slab + PLACE(i), from, is_whole ? 8 : count);
+        global const FACTOR *from = OWN(source)(reader, i, &count);
+        start_copy(slab + PLACE(i), from, is_whole ? CHUNK_LENGTH : count);
     }
     OWN(advance)(reader);
 }
@@ -100,16 +100,21 @@ INLINE void OWN(copy)(OWN(reader) *reader, local uint4 *slab, bool is_whole) {
 INLINE void OWN(fetch)(OWN(reader) *reader, bool is_whole) {
     UNROLLED for (int i = 0; i < CHUNKS_EACH; i++) {
         int count;
-        global const ushort *from = OWN(source)(reader, i, &count);
-        if (ALIGNED && (is_whole || count == 8)) {
+        global const FACTOR *from = OWN(source)(reader, i, &count);
+        if (ALIGNED && (is_whole || count == CHUNK_LENGTH)) {
             reader->held[i] = *(global const uint4 *)from;
         } else if (ALIGNED && count == 0) {
             reader->held[i] = 0;
         } else {
+#if FACTOR_BYTES == 8
+            reader->held[i] = as_uint4((double2)(is_whole || count > 0 ? from[0] : 0,
+                                                 is_whole || count > 1 ? from[1] : 0));
+#else
             uint each[8];
             UNROLLED for (int e = 0; e < 8; e++) each[e] = is_whole || e < count ? from[e] : 0;
             reader->held[i] = (uint4)(each[0], each[2], each[4], each[6]) |
                               (uint4)(each[1], each[3], each[5], each[7]) << 16;
+#endif
         }
     }
     OWN(advance)(reader);

@@ -42,7 +42,7 @@ fn is_right<T: Factor, C: Element>(
 ) -> Result<bool> {
     // These sizes give whole and partial tiles, are aligned for any variant, and are deep enough to
     // reuse every stage and to run the loop that has no bounds checks.
-    let Sizes { tile_m, tile_n, tile_k, stages, items, .. } = unit.sizes;
+    let Sizes { tile_m, tile_n, tile_k, stages, .. } = unit.sizes;
     let (m, n, k) = (tile_m + 8, tile_n + 8, (stages + 1) * tile_k + 8);
     let patterns = PERIODS.map(|period| {
         let line = |line| (0..k).map(|step| T::nearest_to(factor(period, line, step))).collect();
@@ -77,7 +77,7 @@ fn is_right<T: Factor, C: Element>(
         (Batch::new(a, 1), Batch::new(b, 1), Batch::new(Matrix::row_major(&mut c, m, n), 1));
     let product = Product::batched(call, alpha, a, b, beta, all, epilogue)?;
     let grid = Grid::cut_into(1, product.shape(), unit.tile(), 1);
-    let plan = Plan { grid, kernel: kernel.clone(), items };
+    let plan = Plan { grid, kernel: kernel.clone(), items: unit.sizes.group_size() };
     // SAFETY: the matrices have the variant's types and layouts, and are aligned.
     unsafe { plan.launch(&queue, product) }?;
 
@@ -88,6 +88,7 @@ fn is_right<T: Factor, C: Element>(
     let right_bits = match (T::FORMAT, C::FORMAT) {
         // If one part of a split value were missing, only 18 bits would be right.
         (Format::F32, _) => 20,
+        (Format::F64, _) => 45,
         (_, Format::F16) => 10,
         (_, Format::Bf16) => 7,
         // The unit rounds toward zero all along k.

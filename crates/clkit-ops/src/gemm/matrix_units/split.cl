@@ -2,6 +2,16 @@
 
 #define PARTS 3
 
+// Parts i and j give 2^-8(i + j) of the whole product. If i + j > 2, that is too small for an f32.
+//
+// Units round their sums toward zero, which over a long k would add up to a bias. So each slab
+// starts from 0, with the smallest products first, and the slabs are added up in ordinary f32.
+#define FOR_EACH_PRODUCT_OF_PARTS(i, j, step)                                                      \
+    UNROLLED for (int order = PARTS - 1; order >= 0; order--)                                      \
+        UNROLLED for (int i = 0; i < PARTS; i++)                                                   \
+            UNROLLED for (int step = 0, j = order - i; step < STEPS; step++) if (j >= 0)
+#define IS_FIRST_PRODUCT(i, j, step) (i == 0 && j == PARTS - 1 && step == 0)
+
 // Records whether any value could not be split correctly.
 typedef struct {
     // Infinity times a part that is 0 would give NaN. So would products of parts that overflow with

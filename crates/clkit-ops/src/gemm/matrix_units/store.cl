@@ -4,7 +4,7 @@
 
 // The padding spreads the pairs of different rows over the banks. It also holds a row's bias.
 #define SORTED_PITCH (TILE_N + 8)
-#define FITS(rows) (LAYERS * (rows) * SORTED_PITCH <= STAGES_FLOATS)
+#define FITS(rows) (LAYERS * (rows) * SORTED_PITCH <= STAGES_SUMS)
 #define SORTED_ROWS (FITS(TILE_M) ? TILE_M : FITS(TILE_M / 2) ? TILE_M / 2 : TILE_M / 4)
 #define SORTED_LAYER (SORTED_ROWS * SORTED_PITCH)
 #define STORE_WIDTH (C_ALIGNED ? 4 : 1)
@@ -14,23 +14,23 @@
 #endif
 
 // `room` may be in use until the call. `c` and `bias` start at the tile's corner.
-INLINE void store_tile(const float *sums, local float *room, int rows, int columns, float alpha,
-                       float beta, global OUTPUT *c, ulong c_stride, Bias bias) {
+INLINE void store_tile(const SUM *sums, local SUM *room, int rows, int columns, SUM alpha, SUM beta,
+                       global OUTPUT *c, ulong c_stride, Bias bias) {
     // A work-item stores the same columns of every row. The bias arrives while the sums are sorted.
-    float of_columns[STORE_WIDTH];
+    SUM of_columns[STORE_WIDTH];
     UNROLLED for (int e = 0; e < STORE_WIDTH; e++)
         of_columns[e] =
             column_bias(bias, (uint)get_local_id(0) * STORE_WIDTH % TILE_N + e, columns);
-    float of_own_row = row_bias(bias, min((int)get_local_id(0), rows - 1));
+    SUM of_own_row = row_bias(bias, min((int)get_local_id(0), rows - 1));
 
-    local float *own_layer = room + LAYER * SORTED_LAYER;
+    local SUM *own_layer = room + LAYER * SORTED_LAYER;
     UNROLLED for (int top = 0; top < TILE_M; top += SORTED_ROWS) {
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED for (int i = 0; i < SUMS; i += 2) {
             uint row = sum_row(i) - top;
             if (SORTED_ROWS == TILE_M || row < SORTED_ROWS)
-                *(local float2 *)(own_layer + row * SORTED_PITCH + sum_column(i)) =
-                    (float2)(sums[i], sums[i + 1]);
+                *(local JOIN(SUM, 2) *)(own_layer + row * SORTED_PITCH + sum_column(i)) =
+                    (JOIN(SUM, 2))(sums[i], sums[i + 1]);
         }
         uint own_row = get_local_id(0) - top;
         if (BIAS == PER_ROW && own_row < SORTED_ROWS)
@@ -40,16 +40,16 @@ INLINE void store_tile(const float *sums, local float *room, int rows, int colum
         uint first = get_local_id(0) * STORE_WIDTH, column = first % TILE_N;
         int end = column < columns ? min(rows - top, SORTED_ROWS) : 0;
         for (int row = first / TILE_N; row < end; row += ITEMS * STORE_WIDTH / TILE_N) {
-            local const float *sorted = room + row * SORTED_PITCH + column;
-            float of_row = BIAS == PER_ROW ? room[row * SORTED_PITCH + TILE_N] : 0;
+            local const SUM *sorted = room + row * SORTED_PITCH + column;
+            SUM of_row = BIAS == PER_ROW ? room[row * SORTED_PITCH + TILE_N] : 0;
 #if C_ALIGNED
-            union { float4 all; float each[4]; } four = {*(local const float4 *)sorted};
+            union { JOIN(SUM, 4) all; SUM each[4]; } four = {*(local const JOIN(SUM, 4) *)sorted};
             UNROLLED for (int layer = 1; layer < LAYERS; layer++)
-                four.all += *(local const float4 *)(sorted + layer * SORTED_LAYER);
+                four.all += *(local const JOIN(SUM, 4) *)(sorted + layer * SORTED_LAYER);
             UPDATE_VECTOR(4, c + (top + row) * c_stride + column, alpha, four.each, beta, of_row,
                           of_columns);
 #else
-            float sum = *sorted;
+            SUM sum = *sorted;
             UNROLLED for (int layer = 1; layer < LAYERS; layer++)
                 sum += sorted[layer * SORTED_LAYER];
             update(c + (top + row) * c_stride + column, alpha, sum, beta,

@@ -1,5 +1,5 @@
-// The product on matrix units, which multiply 16-bit factors 16 steps of k at a time. A work-group
-// of ITEMS takes a TILE_M x TILE_N tile of C, and each work-item holds SUMS of its elements.
+// The product on matrix units, which multiply 16 steps of k at a time. A work-group of ITEMS
+// takes a TILE_M x TILE_N tile of C, and each work-item holds SUMS of its elements.
 //
 // A small tile has too few elements for a whole work-group. Then the work-items form several
 // LAYERS. Each layer has sums for the whole tile, and takes its own STEPS of every slab.
@@ -26,10 +26,6 @@
 #include <grid.cl>
 #include <slab.cl>
 
-#define IS_SPLIT (FACTOR_BYTES == 4)
-#define SUMS (LAYERS * TILE_M * TILE_N / ITEMS)
-#define STEPS (TILE_K / 16 / LAYERS)
-#define LAYER (LAYERS == 1 ? 0 : (uint)get_local_id(0) / (ITEMS / LAYERS))
 // Whether an operand goes straight to local memory. Otherwise it passes through registers.
 #define IS_ASYNC(aligned) (HAS_ASYNC_COPIES && !IS_SPLIT && (aligned))
 #define ARE_BOTH_ASYNC IS_ASYNC(A_ALIGNED && B_ALIGNED)
@@ -59,7 +55,7 @@ typedef struct {
     uint4 a[PARTS * SLAB_CHUNKS(TILE_M)], b[PARTS * SLAB_CHUNKS(TILE_N)];
 } Stage;
 
-#define STAGES_FLOATS (STAGES * PARTS * (TILE_M + TILE_N) * TILE_K / 2)
+#define STAGES_SUMS (STAGES * PARTS * SLAB_CHUNKS(TILE_M + TILE_N) * 16 / SUM_BYTES)
 #include <store.cl>
 
 #if IS_SPLIT
@@ -71,19 +67,12 @@ INLINE void refill(local Stage *stage, a_reader *from_a, b_reader *from_b, Watch
     b_fetch(from_b);
 }
 
-// Units round their sums toward zero, which over a long k would add up to a bias. So each slab
-// starts from 0, with the smallest products first, and the slabs are added up in ordinary f32.
 INLINE void add_slab(float *sums, float *fresh, local const Stage *stage) {
     Pending pending = {0};
     begin_products(fresh);
-    // Parts i and j give 2^-8(i + j) of the whole product. If i + j > 2, that is too small for an
-    // f32.
-    UNROLLED for (int order = PARTS - 1; order >= 0; order--)
-        UNROLLED for (int i = 0; i < PARTS; i++) UNROLLED for (int step = 0; step < STEPS; step++)
-            if (i <= order)
-                add_product(fresh, &pending, stage->a + i * SLAB_CHUNKS(TILE_M),
-                            stage->b + (order - i) * SLAB_CHUNKS(TILE_N), step,
-                            order < PARTS - 1 || i > 0 || step > 0);
+    FOR_EACH_PRODUCT_OF_PARTS(of_a, of_b, step)
+        add_product(fresh, &pending, stage->a + of_a * SLAB_CHUNKS(TILE_M),
+                    stage->b + of_b * SLAB_CHUNKS(TILE_N), step, !IS_FIRST_PRODUCT(of_a, of_b, step));
     end_products();
     finish_products(fresh, &pending);
     UNROLLED for (int i = 0; i < SUMS; i++) sums[i] += fresh[i];
@@ -117,7 +106,7 @@ INLINE void sum_slabs(float *sums, local Stage *stages, a_reader *from_a, b_read
 
 // Multiplies one slab, and copies a later one between the products, which keeps the unit busy.
 // `is_whole` promises that what is read from A and B lies inside them.
-INLINE void add_slab(float *sums, Pending *pending, local Stage *stages, uint slab,
+INLINE void add_slab(SUM *sums, Pending *pending, local Stage *stages, uint slab,
                      a_reader *from_a, b_reader *from_b, bool is_whole) {
     local Stage *current = stages + slab % STAGES, *later = stages + (slab + AHEAD) % STAGES;
     AWAIT_COPIES(AHEAD - 1);
@@ -133,7 +122,7 @@ INLINE void add_slab(float *sums, Pending *pending, local Stage *stages, uint sl
     release_slabs();
 }
 
-INLINE void sum_slabs(float *sums, local Stage *stages, a_reader *from_a, b_reader *from_b,
+INLINE void sum_slabs(SUM *sums, local Stage *stages, a_reader *from_a, b_reader *from_b,
                       int slabs, int whole_slabs) {
     a_fetch(from_a, false);
     b_fetch(from_b, false);
@@ -165,7 +154,7 @@ void multiply(PRODUCT_PARAMETERS) {
     // The swizzle repeats every 1024 bytes, and a unit may take it from the address.
     local union {
         Stage stages[STAGES];
-        float floats[MAX(STAGES_FLOATS, LAYERS * SORTED_LAYER)];
+        SUM sums[MAX(STAGES_SUMS, LAYERS * SORTED_LAYER)];
         int has_unfit;
     } room __attribute__((aligned(1024)));
 
@@ -180,19 +169,19 @@ void multiply(PRODUCT_PARAMETERS) {
     a_open(&from_a, a, a_stride, rows, share.depth);
     b_open(&from_b, b, b_stride, columns, share.depth);
 
-    float sums[SUMS] = {0};
+    SUM sums[SUMS] = {0};
 #if IS_SPLIT
     Watch watch = {false, 0};
     sum_slabs(sums, room.stages, &from_a, &from_b, slabs, &watch);
     bool starts_again = is_true_of_any(has_met_unfit(&watch), &room.has_unfit);
     UNROLLED for (int i = 0; i < SUMS; i++) sums[i] = starts_again ? 0 : sums[i];
-    sum_plainly(sums, room.floats, rows, columns, starts_again ? share.depth : 0, a, a_stride, b,
+    sum_plainly(sums, room.sums, rows, columns, starts_again ? share.depth : 0, a, a_stride, b,
                 b_stride);
 #else
     int whole_slabs = rows == TILE_M && columns == TILE_N ? share.depth / TILE_K : 0;
     sum_slabs(sums, room.stages, &from_a, &from_b, slabs, whole_slabs);
 #endif
 
-    store_tile(sums, room.floats, rows, columns, alpha, beta, c, c_stride,
+    store_tile(sums, room.sums, rows, columns, alpha, beta, c, c_stride,
                bias_from(WHOLE_BIAS, share.row, share.column));
 }

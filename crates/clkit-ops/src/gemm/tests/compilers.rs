@@ -6,7 +6,7 @@ use half::{bf16, f16};
 
 use super::case::Case;
 use super::fused::FUSIONS;
-use super::support::gemm_with;
+use super::support::{default_tilings, gemm_with};
 use crate::factor::{Factor, MultipliesInto};
 use crate::gemm::matrix_units::{Unit, nvidia};
 use crate::gemm::tuning::Method;
@@ -39,7 +39,7 @@ fn record_portable<T: Factor, C: Element>(queue: &Queue, layouts: &[usize]) -> R
     let Tuning { hardware, sum, method, .. } = Tuning::default_for::<T>(queue.device())?;
     let Method::Tiles(largest) = method else { panic!("a GPU got {method:?}") };
     let tilings = largest.and_smaller(&hardware, sum);
-    for &tiling in &tilings {
+    for tiling in default_tilings(largest, &hardware, sum) {
         record::<T, C>(queue, Case::numbered(0, WIDE), Method::Tiles(tiling), &[]);
     }
     for &number in layouts {
@@ -153,9 +153,10 @@ fn a_proxy_records_the_portable_kernels() -> Result<()> {
 
 /// Records each unit of this card and path that suits `case`.
 fn record_units<T: Factor, C: Element>(queue: &Queue, card: (Version, GemmPath), case: Case) {
-    let is_aligned = case.layouts[..2].iter().all(|layout| layout.is_aligned);
+    let is_aligned = case.layouts.iter().all(|layout| layout.is_aligned);
     let mut units = nvidia::units(card.0, "", T::FORMAT);
-    units.retain(|unit| unit.path == card.1 && (is_aligned || !unit.is_for_aligned));
+    let needs_alignment = |unit: &Unit| unit.is_for_aligned || unit.sizes.is_pipeline;
+    units.retain(|unit| unit.path == card.1 && (is_aligned || !needs_alignment(unit)));
     if !units.is_empty() {
         record::<T, C>(queue, case, Method::Direct, &units);
     }
@@ -178,6 +179,12 @@ fn a_proxy_records_the_kernels_for_tensor_cores() -> Result<()> {
             let fused = Case { fusion: FUSIONS[0], ..Case::numbered(0, WIDE) };
             record_units::<f16, f16>(&queue, card, fused);
         }
+    }
+    for (folder, major) in [("f64_sm_80", 8), ("f64_sm_90", 9)] {
+        let (queue, card) =
+            (recorder(NVIDIA, folder)?, (Version::new(major, 0), GemmPath::MmaSync));
+        record_units::<f64, f64>(&queue, card, Case::numbered(0, WIDE));
+        record_units::<f64, f64>(&queue, card, Case::numbered(1, WIDE));
     }
     Ok(())
 }

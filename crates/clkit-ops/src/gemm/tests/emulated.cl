@@ -24,32 +24,31 @@ INLINE int sum_row(int i) { return (get_local_id(0) * SUMS + i) / TILE_N % TILE_
 
 INLINE int sum_column(int i) { return (get_local_id(0) * SUMS + i) % TILE_N; }
 
-INLINE void start_copy(local uint4 *to, global const ushort *from, int count) {
-    for (int e = 0; e < 8; e++) ((local ushort *)to)[e] = e < count ? from[e] : 0;
+INLINE void start_copy(local uint4 *to, global const FACTOR *from, int count) {
+    for (int e = 0; e < CHUNK_LENGTH; e++) ((local FACTOR *)to)[e] = e < count ? from[e] : 0;
 }
 
 static double factor_at(local const uint4 *slab, bool along_k, int extent, int across, int deep) {
     int line = along_k ? across : deep, element = along_k ? deep : across;
-    local const uint4 *chunk = slab + chunk_index(along_k, extent, line, element / 8);
-    ushort bits = ((local const ushort *)chunk)[element % 8];
+    local const uint4 *chunk = slab + chunk_index(along_k, extent, line, element / CHUNK_LENGTH);
 #if IS_SPLIT
-    return from_bf16(bits);
+    return from_bf16(((local const ushort *)chunk)[element % CHUNK_LENGTH]);
 #else
-    return from_factor(bits);
+    return from_factor(((local const FACTOR *)chunk)[element % CHUNK_LENGTH]);
 #endif
 }
 
-static void finish_products(float *sums, Pending *pending) {
+static void finish_products(SUM *sums, Pending *pending) {
 #pragma unroll 1
     for (int i = 0; i < SUMS; i++) {
         double sum = sums[i] + pending->products[i];
-        float nearest = sum;
+        SUM nearest = sum;
         sums[i] = fabs(nearest) > fabs(sum) && isfinite(nearest) ? nextafter(nearest, 0) : nearest;
         pending->products[i] = 0;
     }
 }
 
-static void add_product(float *sums, Pending *pending, local const uint4 *a, local const uint4 *b,
+static void add_product(SUM *sums, Pending *pending, local const uint4 *a, local const uint4 *b,
                         int step, bool keeps) {
     finish_products(sums, pending);
     int first = 16 * (LAYER * STEPS + step);

@@ -2,6 +2,7 @@
 
 mod batches;
 mod case;
+mod choices;
 mod compilers;
 mod fused;
 mod portable;

@@ -9,12 +9,18 @@ use crate::gemm::panels::Blocking;
 use crate::gemm::product::Product;
 use crate::gemm::tiles::Tiling;
 use crate::gemm::tuning::Method;
-use crate::runtime::element::Element;
+use crate::runtime::element::{Element, Format};
+use crate::runtime::hardware::Hardware;
 use crate::testing::lazy_zeros;
 use crate::{Gemm, GemmPath, Matrix, Tuning};
 
 pub(super) fn gemm_with<T: Factor>(queue: &Queue, method: Method) -> Result<Gemm> {
     Ok(Gemm::new().tuning(Tuning { method, ..Tuning::default_for::<T>(queue.device())? }))
+}
+
+/// Every tiling that a GPU with this largest one may get.
+pub(super) fn default_tilings(largest: Tiling, hardware: &Hardware, sum: Format) -> Vec<Tiling> {
+    largest.and_smaller(hardware, sum).into_iter().chain(Tiling::narrow(hardware, sum)).collect()
 }
 
 pub(super) fn gemm_with_panels<T: Factor>(queue: &Queue) -> Result<Gemm> {

@@ -6,8 +6,9 @@ use half::{bf16, f16};
 
 use super::case::{Case, Outcome};
 use super::fused::FUSIONS;
-use super::support::{check_far_indices, gemm_with};
+use super::support::{check_far_indices, default_tilings, gemm_with};
 use super::units::{HARD_DATA, UNSPLITTABLE_DATA};
+use crate::epilogue::Fusion;
 use crate::factor::Factor;
 use crate::gemm::matrix_units::{Unit, nvidia, units_for};
 use crate::gemm::tuning::Method;
@@ -41,12 +42,17 @@ fn gpu() -> Result<Queue> {
     Context::new(&device_of("libnvidia-opencl.so.1"))?.queue()
 }
 
-/// The card's own units, and those for compute capability 7.5, which later cards can run too.
-/// Compute capability 7.5 itself has units only for `f16`.
+/// The card's own units but its pipelines, and those of earlier cards that it can run too: of compute
+/// capability 7.5, and for `f64` of 8.0. Not every card has units for every type.
 fn units<T: Factor>(queue: &Queue) -> Result<Vec<Unit>> {
     let (device, sm_75) = (queue.device(), Version::new(7, 5));
     let capability = device.compute_capability()?;
     let mut units = units_for::<T>(queue)?;
+    units.retain(|unit| !unit.sizes.is_pipeline);
+    let sm_80 = Version::new(8, 0);
+    if capability > Some(sm_80) && T::FORMAT == Format::F64 {
+        units.extend(nvidia::units(sm_80, "", T::FORMAT));
+    }
     if capability > Some(sm_75) {
         units.extend(nvidia::units(sm_75, "", T::FORMAT));
     }
@@ -62,6 +68,40 @@ fn units<T: Factor>(queue: &Queue) -> Result<Vec<Unit>> {
     let has_none = capability == Some(sm_75) && T::FORMAT != Format::F16;
     assert_eq!(units.is_empty(), has_none, "the tensor cores of `{}`", device.name());
     Ok(units)
+}
+
+/// The card's pipelines. Only Hopper has any.
+fn pipelines<T: Factor>(queue: &Queue) -> Result<Vec<Unit>> {
+    let mut units = units_for::<T>(queue)?;
+    units.retain(|unit| unit.sizes.is_pipeline);
+    assert_eq!(!units.is_empty(), queue.device().compute_capability()? == Some(Version::new(9, 0)));
+    Ok(units)
+}
+
+fn every_unit<T: Factor>(queue: &Queue) -> Result<Vec<Unit>> {
+    Ok([units::<T>(queue)?, pipelines::<T>(queue)?].concat())
+}
+
+/// Every pipeline in every layout, with and without a bias. `part` is 0 or 1, and halves the work.
+fn check_pipelines<T: Factor, C: Element>(part: usize) -> Result<()> {
+    // The second has several tiles for each compute unit, and the last is smaller than a box.
+    const SHAPES: [[usize; 3]; 4] = [[520, 392, 777], [2312, 2056, 9], [136, 264, 1600], [8, 8, 1]];
+    let (queue, gemm) = (gpu()?, Gemm::new());
+    for (turn, unit) in pipelines::<T>(&queue)?.into_iter().enumerate() {
+        for number in 4 * part..4 * part + 4 {
+            let fusion = if (number + turn) % 2 == 0 { Fusion::NONE } else { FUSIONS[number % 8] };
+            for (i, shape) in SHAPES.into_iter().enumerate() {
+                let mut case = Case { fusion, ..Case::numbered(number + 8 * i, shape) };
+                case.layouts.iter_mut().for_each(|layout| layout.is_aligned = true);
+                let outcome = case.check::<T, C>(&queue, &gemm, &[unit])?;
+                assert_eq!(outcome.path, unit.path, "{:?} {case:?}", outcome.fell_back_because);
+            }
+        }
+        for case in [Case::plain(131, 136, 200), Case::along_k(1, 8, 3)] {
+            assert_eq!(case.check::<T, C>(&queue, &gemm, &[unit])?.path, unit.path);
+        }
+    }
+    Ok(())
 }
 
 /// Every unit in every layout. `part` is 0 or 1, and halves the work.
@@ -86,7 +126,7 @@ fn check_tiles<T: Factor, C: Element>(part: usize) -> Result<()> {
     let queue = gpu()?;
     let Tuning { hardware, sum, method, .. } = Tuning::default_for::<T>(queue.device())?;
     let Method::Tiles(largest) = method else { panic!("a GPU got {method:?}") };
-    for (turn, tiling) in largest.and_smaller(&hardware, sum).into_iter().enumerate() {
+    for (turn, tiling) in default_tilings(largest, &hardware, sum).into_iter().enumerate() {
         for number in 4 * part..4 * part + 4 {
             let case = Case::numbered(number, SHAPES[(number + 3 * turn) % 8]);
             case.check::<T, C>(&queue, &gemm_with::<T>(&queue, Method::Tiles(tiling))?, &[])?;
@@ -96,10 +136,11 @@ fn check_tiles<T: Factor, C: Element>(part: usize) -> Result<()> {
 }
 
 /// Every unit and the portable kernels, with each kind of bias and both ways to store C.
-fn check_fused<T: Factor, C: Element>() -> Result<()> {
+/// `part` is 0, 1 or 2, and takes a third of the work.
+fn check_fused<T: Factor, C: Element>(part: usize) -> Result<()> {
     let (queue, gemm) = (gpu()?, Gemm::new());
     let units = units::<T>(&queue)?;
-    for (turn, units) in units.chunks(1).chain([&[][..]]).enumerate() {
+    for (turn, units) in units.chunks(1).chain([&[][..]]).enumerate().skip(part).step_by(3) {
         let path = units.first().map_or(GemmPath::Portable, |unit| unit.path);
         // The first three are too shallow to be cut into slices.
         for (number, shape, fusion) in [
@@ -151,13 +192,25 @@ gpu_tests! {
     bf16_into_f32_is_right: check_units::<bf16, f32>(0);
     split_is_right: check_units::<f32, f32>(0);
     split_into_columns_is_right: check_units::<f32, f32>(1);
+    f64_is_right: check_units::<f64, f64>(0);
+    f64_into_columns_is_right: check_units::<f64, f64>(1);
+    pipelined_f16_is_right: check_pipelines::<f16, f16>(0);
+    pipelined_f16_into_f32_is_right: check_pipelines::<f16, f32>(1);
+    pipelined_bf16_is_right: check_pipelines::<bf16, bf16>(1);
+    pipelined_bf16_into_f32_is_right: check_pipelines::<bf16, f32>(0);
+    pipelined_f64_is_right: check_pipelines::<f64, f64>(0);
+    pipelined_f64_into_columns_is_right: check_pipelines::<f64, f64>(1);
+    pipelined_split_is_right: check_pipelines::<f32, f32>(0);
+    pipelined_split_into_columns_is_right: check_pipelines::<f32, f32>(1);
     portable_f32_is_right: check_tiles::<f32, f32>(0);
     portable_f32_into_columns_is_right: check_tiles::<f32, f32>(1);
     portable_f64_is_right: check_tiles::<f64, f64>(0);
     portable_f16_is_right: check_tiles::<f16, f16>(1);
-    fused_f16_is_right: check_fused::<f16, f16>();
-    fused_bf16_into_f32_is_right: check_fused::<bf16, f32>();
-    fused_split_is_right: check_fused::<f32, f32>();
+    fused_f16_is_right: check_fused::<f16, f16>(0);
+    fused_bf16_is_right: check_fused::<bf16, bf16>(1);
+    fused_f16_into_f32_is_right: check_fused::<f16, f32>(2);
+    fused_split_is_right: (0..3).try_for_each(check_fused::<f32, f32>);
+    fused_f64_is_right: (0..3).try_for_each(check_fused::<f64, f64>);
     fused_portable_f32_is_right: check_fused_tiles::<f32>();
     fused_portable_f64_is_right: check_fused_tiles::<f64>();
     splitting_is_as_accurate_as_f32: check_accuracy();
@@ -174,7 +227,7 @@ fn check_accuracy() -> Result<()> {
     for (name, data) in HARD_DATA {
         let case = Case { data, ..Case::plain(256, 256, 512) };
         let plain = case.check::<f32, f32>(&queue, &gemm, &[])?.error;
-        for unit in units::<f32>(&queue)? {
+        for unit in every_unit::<f32>(&queue)? {
             let split = case.check::<f32, f32>(&queue, &gemm, &[unit])?;
             assert_eq!(split.path, unit.path);
             assert!(split.error < 2.0 * plain, "{name}: {} against {plain}", split.error);
@@ -224,12 +277,12 @@ fn check_unsplittable() -> Result<()> {
     for data in UNSPLITTABLE_DATA {
         let case = Case { data, ..Case::plain(300, 280, 70) };
         case.check::<f32, f32>(&queue, &gemm, &[])?;
-        for unit in units::<f32>(&queue)? {
+        for unit in every_unit::<f32>(&queue)? {
             assert_eq!(case.check::<f32, f32>(&queue, &gemm, &[unit])?.path, unit.path);
         }
     }
     let case = Case { data: UNSPLITTABLE_DATA[0], ..Case::plain(300, 280, 70) };
-    for unit in units::<f16>(&queue)? {
+    for unit in every_unit::<f16>(&queue)? {
         assert_eq!(case.check::<f16, f16>(&queue, &gemm, &[unit])?.path, unit.path);
     }
     for unit in units::<bf16>(&queue)? {
@@ -244,7 +297,7 @@ fn check_unsplittable() -> Result<()> {
 
 fn check_indices() -> Result<()> {
     let queue = gpu()?;
-    let units = units::<bf16>(&queue)?;
+    let units = every_unit::<bf16>(&queue)?;
     let choices = units.iter().map(|&unit| vec![unit]).chain([vec![]]);
     let paths =
         check_far_indices(&queue, &choices.map(|it| (Gemm::new(), it)).collect::<Vec<_>>())?;
@@ -264,18 +317,20 @@ fn check_options() -> Result<()> {
     for _ in 0..2 {
         let context = Context::new(queue.device())?;
         context.set_program_cache(Some(clkit::ProgramCache::at(cache.path())));
-        let (queue, a) = (context.queue()?, context.buffer_from(&[0.5f32; 64 * 64])?);
-        let path_of = |gemm: Gemm| {
-            let (a, mut c) = (Matrix::row_major(&a, 64, 64), context.buffer(64 * 64)?);
-            let path = gemm.run(&queue, 1.0, a, a, 0.0, Matrix::row_major(&mut c, 64, 64))?.path;
-            assert_eq!(queue.read(&c)?, [16.0; 64 * 64]);
+        let (queue, a) = (context.queue()?, context.buffer_from(&vec![0.5f32; 2048 * 2048])?);
+        let path_at = |n: usize, gemm: Gemm| {
+            let (a, mut c) = (Matrix::row_major(&a, n, n), context.buffer(n * n)?);
+            let path = gemm.run(&queue, 1.0, a, a, 0.0, Matrix::row_major(&mut c, n, n))?.path;
+            assert!(queue.read(&c)?.iter().all(|&sum| sum == n as f32 / 4.0));
             Ok::<_, clkit::Error>(path)
         };
+        let path_of = |gemm| path_at(2048, gemm);
         let split = Gemm::new().precision(Precision::Split);
         assert_eq!(path_of(Gemm::new())?, GemmPath::Portable);
         assert_eq!(path_of(Gemm::new().path(GemmPath::MmaSync))?, GemmPath::Portable);
         assert_eq!(path_of(split.clone())?, fastest);
-        assert_eq!(path_of(split.clone().path(GemmPath::MmaSync))?, mma_sync);
+        assert_eq!(path_at(64, split.clone())?, GemmPath::Portable);
+        assert_eq!(path_at(64, split.clone().path(GemmPath::MmaSync))?, mma_sync);
         assert_eq!(path_of(split.path(GemmPath::Portable))?, GemmPath::Portable);
     }
     Ok(())

@@ -1,16 +1,13 @@
 //! Tests the kernel for matrix units on the CPU, with an emulated unit in place of the real
 //! instructions.
 
-use clkit::{Context, Device, Program, ProgramBuilder, Queue, Result, Version};
+use clkit::{Context, Device, Program, ProgramBuilder, Queue, Result};
 use clkit_testing::*;
 use half::{bf16, f16};
 
 use super::case::{Case, Data, UNIFORM};
 use crate::gemm::matrix_units::unit::{SOURCE, Sizes, Unit};
-use crate::gemm::matrix_units::{nvidia, ranked, retain_suitable};
-use crate::gemm::product::Product;
-use crate::runtime::element::Format;
-use crate::{Gemm, GemmPath, Matrix};
+use crate::{Gemm, GemmPath};
 
 const EMULATOR: &str = include_str!("emulated.cl");
 
@@ -96,6 +93,19 @@ fn layers_and_copies_through_registers_are_right_on_pocl() -> Result<()> {
             let outcome = case.check::<f16, f32>(&queue, &gemm, &[unit])?;
             assert_eq!(outcome.path, unit.path, "{:?} {case:?}", outcome.fell_back_because);
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn f64_moves_in_chunks_of_two_on_pocl() -> Result<()> {
+    let (queue, gemm) = (pocl()?, Gemm::new());
+    let unit = Unit { sizes: EMULATED.sizes.for_f64(), ..EMULATED };
+    // The second has unaligned matrices.
+    for number in [0, 1] {
+        let outcome =
+            Case::numbered(number, [37, 50, 101]).check::<f64, f64>(&queue, &gemm, &[unit])?;
+        assert_eq!(outcome.path, unit.path, "{:?}", outcome.fell_back_because);
     }
     Ok(())
 }
@@ -189,112 +199,5 @@ fn refusing_more_local_memory_than_promised_is_no_fault_on_pocl() -> Result<()> 
         ..EMULATED
     };
     assert_mentions(fault_of(&[refused, idle, EMULATED])?.unwrap(), &["small product wrong"]);
-    Ok(())
-}
-
-#[test]
-fn each_generation_gets_its_own_instructions() {
-    use GemmPath::{MmaSync, Wgmma};
-    let paths = |major, minor, factor| {
-        let units = nvidia::units(Version::new(major, minor), "NVIDIA TITAN RTX", factor);
-        let mut paths: Vec<_> = units.iter().filter(|it| it.is_faster).map(|it| it.path).collect();
-        paths.dedup();
-        paths
-    };
-    for factor in [Format::F16, Format::Bf16] {
-        assert_eq!(paths(7, 0, factor), []);
-        assert_eq!(paths(8, 0, factor), [MmaSync]);
-        assert_eq!(paths(9, 0, factor), [Wgmma, MmaSync]);
-        assert_eq!(paths(12, 0, factor), [MmaSync]);
-    }
-    assert_eq!(paths(7, 5, Format::F16), [MmaSync]);
-    assert_eq!(paths(7, 5, Format::Bf16), []);
-    assert_eq!(paths(7, 5, Format::F32), []);
-    assert_eq!(paths(8, 0, Format::F32), [MmaSync]);
-    assert_eq!(paths(8, 9, Format::F32), []);
-    assert_eq!(paths(9, 0, Format::F32), [Wgmma]);
-    assert_eq!(paths(9, 0, Format::F64), []);
-}
-
-#[test]
-fn cards_without_tensor_cores_get_mma_sync_only_on_request() {
-    for (name, has_tensor_cores) in [
-        ("NVIDIA GeForce RTX 2060", true),
-        ("Tesla T4", true),
-        ("NVIDIA GeForce GTX 1660 Ti", false),
-        ("NVIDIA T400", false),
-    ] {
-        let units = nvidia::units(Version::new(7, 5), name, Format::F16);
-        assert!(!units.is_empty());
-        assert!(units.iter().all(|unit| unit.is_faster == has_tensor_cores), "{name}");
-    }
-}
-
-#[test]
-fn rtx_20_cards_write_f32_from_tensor_cores_only_on_request() {
-    let has_default = |major, minor, output| {
-        let units = nvidia::units(Version::new(major, minor), "RTX", Format::F16);
-        units.iter().any(|unit| unit.is_default_for(output))
-    };
-    assert!(has_default(7, 5, Format::F16));
-    assert!(!has_default(7, 5, Format::F32));
-    assert!(has_default(8, 6, Format::F32));
-}
-
-#[test]
-fn mma_sync_fits_in_local_memory_and_has_a_large_tile_below_48_kib() {
-    for (capability, most_kib) in [(Version::new(7, 5), 64), (Version::new(8, 6), 99)] {
-        let units = nvidia::units(capability, "", Format::F16);
-        let kib = |unit: &Unit| unit.sizes.local_kib();
-        assert!(units.iter().all(|unit| kib(unit) <= most_kib));
-        assert!(units.iter().any(|unit| kib(unit) <= 48 && unit.sizes.layers == 1));
-    }
-}
-
-#[test]
-fn layers_are_only_for_thin_aligned_products() -> Result<()> {
-    let context = Context::new(&device_of(POCL))?;
-    let (input, mut output) = (context.buffer::<f16>(1 << 18)?, context.buffer::<f16>(1 << 18)?);
-    let [rtx_20, rtx_30, hopper] = [(7, 5), (8, 6), (9, 0)].map(|(a, b)| Version::new(a, b));
-    for (capability, [m, n, k], has_layers) in [
-        (hopper, [64, 1024, 8], true),
-        (hopper, [1024, 64, 8], true),
-        (hopper, [65, 1024, 8], false),
-        (hopper, [64, 1024, 9], false),
-        (hopper, [2, 32000, 8], false),
-        (rtx_30, [2, 32000, 8], true),
-        (rtx_20, [64, 1024, 8], true),
-        (rtx_20, [64, 1024, 9], false),
-    ] {
-        let (a, b) = (Matrix::row_major(&input, m, k), Matrix::row_major(&input, k, n));
-        let product =
-            Product::new(&context.queue()?, 1.0, a, b, 0.0, Matrix::row_major(&mut output, m, n))?;
-        let mut units = nvidia::units(capability, "", Format::F16);
-        retain_suitable(&mut units, &product);
-        assert!(units.iter().any(|unit| unit.sizes.layers == 1));
-        assert_eq!(units.iter().any(|unit| unit.sizes.layers > 1), has_layers, "{m} {n} {k}");
-    }
-    Ok(())
-}
-
-#[test]
-fn layers_do_not_deepen_the_sums_of_an_f32_output() -> Result<()> {
-    let context = Context::new(&device_of(POCL))?;
-    let (input, mut output) = (context.buffer::<f16>(1 << 24)?, context.buffer::<f32>(1 << 18)?);
-    let hopper = nvidia::units(Version::new(9, 0), "", Format::F16);
-    let large: Vec<_> = hopper.iter().copied().filter(|unit| unit.sizes.layers == 1).collect();
-    for ([m, n, k], needs_layers) in
-        [([16, 1024, 4096], false), ([64, 1024, 4096], false), ([16, 4096, 4096], true)]
-    {
-        let (a, b) = (Matrix::row_major(&input, m, k), Matrix::row_major(&input, k, n));
-        let product =
-            Product::new(&context.queue()?, 1.0, a, b, 0.0, Matrix::row_major(&mut output, m, n))?;
-        let [(chosen, depth), (_, depth_without_layers)] = [&hopper, &large].map(|units| {
-            let (unit, grid) = ranked(&product, units, 132)[0];
-            (unit, unit.sizes.sum_depth(grid.depth(product.shape())))
-        });
-        assert!(depth <= depth_without_layers, "{m} {n} {k}: {depth}, {depth_without_layers}");
-        assert!(!needs_layers || chosen.sizes.layers > 1, "{m} {n} {k}");
-    }
     Ok(())
 }

@@ -34,9 +34,17 @@ typedef union { JOIN(SUM, WIDTH) all; SUM each[WIDTH]; } Sums;
 #define ACCESS B_ACCESS
 #include <operand.cl>
 
+// In a fully unrolled slab, AMD's compiler reads the factors of all steps first, and runs out of
+// registers.
+#ifdef __AMDGCN__
+#define STEPS_UNROLLED _Pragma("unroll 2")
+#else
+#define STEPS_UNROLLED UNROLLED
+#endif
+
 INLINE void add_slab(SUM sums[ITEM_M][ITEM_N], local const a_slab *a, local const b_slab *b, int y,
                      int x) {
-    UNROLLED for (int step = 0; step < TILE_K; step++) {
+    STEPS_UNROLLED for (int step = 0; step < TILE_K; step++) {
         SUM a_factors[ITEM_M], b_factors[ITEM_N];
         a_take(a_factors, a, step, y);
         b_take(b_factors, b, step, x);
@@ -72,9 +80,10 @@ void multiply(PRODUCT_PARAMETERS) {
     a_stash(&from_a, a_slabs);
     b_stash(&from_b, b_slabs);
 
-#ifdef cl_intel_subgroups
+#if defined(cl_intel_subgroups) || defined(__AMDGCN__)
     // Intel's GPU compiler (IGC 1.0.12504, in Debian 12) can overflow its stack on a variable that
     // a loop changes only in some rounds. So it gets a simpler loop, which has no conditions.
+    // AMD's compiler needs this loop too, because the other one must be fully unrolled.
     barrier(CLK_LOCAL_MEM_FENCE);
     SUM sums[ITEM_M][ITEM_N] = {{0}};
     int current = 0;

@@ -1,6 +1,7 @@
 //! The sizes that the GPU kernel is built with.
 
 use crate::gemm::grid::{TILE_OVERHEAD, Tile};
+use crate::gemm::product::Shape;
 use crate::runtime::element::Format;
 use crate::runtime::hardware::Hardware;
 use crate::tuning::tunable::{Tunable, TunableField};
@@ -26,6 +27,17 @@ const DEFAULT_TILINGS: [Tiling; 6] = [
     Tiling::new([16, 16, 8], [4, 4]),
 ];
 
+/// With more bytes of sums and of the next slab, a work-item's 256 registers would not be enough.
+const MOST_HELD_BYTES: usize = 640;
+
+/// Tilings for a C that is only one tile wide, or only one tile high.
+const NARROW_TILINGS: [Tiling; 4] = [
+    Tiling::new([256, 64, 8], [16, 8]),
+    Tiling::new([64, 256, 8], [16, 8]),
+    Tiling::new([128, 32, 16], [8, 8]),
+    Tiling::new([32, 128, 16], [8, 8]),
+];
+
 impl Tiling {
     pub(crate) const fn new(
         [tile_m, tile_n, tile_k]: [usize; 3],
@@ -36,13 +48,17 @@ impl Tiling {
 
     /// The default tilings that suit the device, one for each size of tile.
     fn defaults_for(hardware: &Hardware, sum: Format) -> Vec<Self> {
-        let mut defaults_for = DEFAULT_TILINGS.to_vec();
-        defaults_for.retain(|tiling| {
-            tiling.sums() * sum.bytes() <= hardware.bytes_for_sums
-                && tiling.check(hardware, sum).is_ok()
-        });
-        defaults_for.dedup_by_key(|tiling| tiling.area());
-        defaults_for
+        let mut defaults = DEFAULT_TILINGS.to_vec();
+        defaults.retain(|tiling| tiling.suits(hardware, sum));
+        defaults.dedup_by_key(|tiling| tiling.area());
+        defaults
+    }
+
+    fn suits(&self, hardware: &Hardware, sum: Format) -> bool {
+        let fetched = (self.tile_m + self.tile_n) * self.tile_k / self.items();
+        self.sums() * sum.bytes() <= hardware.bytes_for_sums
+            && (self.sums() + fetched) * sum.bytes() <= MOST_HELD_BYTES
+            && self.check(hardware, sum).is_ok()
     }
 
     /// The largest default tiling that suits the device, if any does.
@@ -55,6 +71,22 @@ impl Tiling {
         let smaller =
             Self::defaults_for(hardware, sum).into_iter().filter(|it| it.area() < self.area());
         [self].into_iter().chain(smaller).collect()
+    }
+
+    /// The narrow tilings that suit the device.
+    pub(crate) fn narrow(hardware: &Hardware, sum: Format) -> impl Iterator<Item = Self> {
+        NARROW_TILINGS.into_iter().filter(move |it| it.suits(hardware, sum))
+    }
+
+    /// The tilings to choose from for a product of this shape, if this is the largest one.
+    pub(crate) fn choices(self, hardware: &Hardware, sum: Format, shape: Shape) -> Vec<Self> {
+        let fits = |it: &Self| match it.tile_m > it.tile_n {
+            true => shape.m >= it.tile_m && shape.n <= it.tile_n,
+            false => shape.n >= it.tile_n && shape.m <= it.tile_m,
+        };
+        let mut choices = self.and_smaller(hardware, sum);
+        choices.extend(Self::narrow(hardware, sum).filter(fits));
+        choices
     }
 
     /// How many elements move at once: 16 bytes of sums.
@@ -85,7 +117,14 @@ impl Tiling {
             loads_each(self.item_m, self.item_n) + 5.0 * loads_each(self.tile_m, self.tile_n);
         let slowness = (1.0 + loads) * (32.0 / self.items() as f64).max(1.0);
         let (rows, columns) = (self.tile_m, self.tile_n);
-        Tile { rows, columns, groups_to_fill, slowness, overhead: TILE_OVERHEAD }
+        Tile {
+            rows,
+            columns,
+            groups_to_fill,
+            slowness,
+            overhead: TILE_OVERHEAD,
+            is_resident: false,
+        }
     }
 }
 

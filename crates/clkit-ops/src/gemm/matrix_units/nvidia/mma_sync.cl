@@ -1,15 +1,8 @@
-// Tensor cores through `mma.sync`, which multiplies 16 x 16 by 16 x 8 from a warp's registers. Each
-// warp takes up to 64 rows of the tile.
+// Tensor cores through `mma.sync`, which multiplies 16 x 16 by 16 x 8 from a warp's registers.
 
 #include <ptx.cl>
+#include <warp_tile.cl>
 
-#define LAG 0
-#define WARPS_M MAX(TILE_M / 64, 1)
-#define WARPS_N (ITEMS / 32 / LAYERS / WARPS_M)
-#define BLOCKS_M (TILE_M / WARPS_M / 16)
-#define BLOCKS_N (TILE_N / WARPS_N / 8)
-#define WARP_ROW (WARP / WARPS_N % WARPS_M * (TILE_M / WARPS_M))
-#define WARP_COLUMN (WARP % WARPS_N * (TILE_N / WARPS_N))
 // A step is multiplied while the next one is loaded, even across a barrier. There are not enough
 // registers for that if an operand passes through them.
 #define DEFERS_PRODUCTS ARE_BOTH_ASYNC
@@ -21,17 +14,6 @@
 typedef struct {
     uint4 a[BLOCKS_M], b[BLOCKS_N / 2];
 } Pending;
-
-INLINE int sum_row(int i) { return WARP_ROW + i / 4 / BLOCKS_N * 16 + i / 2 % 2 * 8 + LANE / 4; }
-
-INLINE int sum_column(int i) { return WARP_COLUMN + i / 4 % BLOCKS_N * 8 + LANE % 4 * 2 + i % 2; }
-
-INLINE void publish(void) { barrier(CLK_LOCAL_MEM_FENCE); }
-
-// The instruction reads only registers, and has finished by the time that its sums are read.
-#define begin_products(sums)
-#define end_products()
-#define release_slabs()
 
 // One step of 16 rows of A or columns of B, which start 16 * `block` after `first`. The result is
 // four 8 x 8 matrices, in the order in which `mma` takes them. Each lane names one line of one.

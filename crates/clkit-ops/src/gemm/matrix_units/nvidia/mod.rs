@@ -1,10 +1,11 @@
 //! NVIDIA's tensor cores, reached through PTX inside OpenCL C.
 
+mod build;
 mod rewrite;
 
-use clkit::{Device, Program, ProgramBuilder, Result, Version};
+use clkit::{Device, Version};
 
-use super::unit::{Build, SOURCE, Sizes, Unit, unit_error};
+use super::unit::{Build, Sizes, Unit};
 use crate::gemm::report::GemmPath;
 use crate::runtime::element::Format;
 
@@ -13,7 +14,15 @@ use crate::runtime::element::Format;
 // 48 KiB, with the 1 KiB that the driver adds.
 
 const WGMMA: &[Sizes] = &[Sizes::new([128, 256, 64], 4, 256), Sizes::new([128, 128, 64], 4, 256)];
-const WGMMA_SPLIT: &[Sizes] = &[Sizes::new([128, 128, 32], 2, 256)];
+const PIPELINES: &[Sizes] = &[
+    Sizes::pipeline([128, 256, 64], 4),
+    Sizes::pipeline([128, 192, 64], 4),
+    Sizes::pipeline([128, 128, 64], 6),
+    Sizes::pipeline([64, 32, 256], 4),
+];
+const PIPELINES_SPLIT: &[Sizes] = &[Sizes::pipeline([128, 128, 32], 3).split()];
+const PIPELINES_F64: &[Sizes] = &[Sizes::pipeline([128, 128, 32], 3).for_f64()];
+const WGMMA_SPLIT: &[Sizes] = &[Sizes::new([128, 128, 32], 2, 256).split()];
 /// These fit in the 99 KiB of a GeForce card.
 const MMA_SYNC: &[Sizes] = &[
     Sizes::new([128, 256, 32], 4, 256),
@@ -22,7 +31,8 @@ const MMA_SYNC: &[Sizes] = &[
     Sizes::layered([32, 32, 256], 3, 8),
     Sizes::layered([16, 32, 256], 4, 8),
 ];
-const MMA_SYNC_SPLIT: &[Sizes] = &[Sizes::new([128, 64, 16], 2, 128)];
+const MMA_SYNC_SPLIT: &[Sizes] = &[Sizes::new([128, 64, 16], 2, 128).split()];
+const MMA_SYNC_F64: &[Sizes] = &[Sizes::new([64, 64, 16], 3, 128).for_f64()];
 /// These fit in 64 KiB. With no asynchronous copies, a third stage would not help.
 const MMA_SYNC_SM_75: &[Sizes] = &[
     Sizes::new([128, 256, 32], 2, 256),
@@ -57,66 +67,30 @@ pub(crate) fn units(capability: Version, name: &str, factor: Format) -> Vec<Unit
     let is_split = factor == Format::F32;
     // Later cards than Hopper have no `wgmma`.
     if capability == Version::new(9, 0) && factor != Format::F64 {
-        add(GemmPath::Wgmma, build_wgmma, true, if is_split { WGMMA_SPLIT } else { WGMMA });
+        add(GemmPath::Wgmma, build::wgmma, true, if is_split { WGMMA_SPLIT } else { WGMMA });
+        let pipelines = if is_split { PIPELINES_SPLIT } else { PIPELINES };
+        add(GemmPath::Wgmma, build::wgmma_pipeline, true, pipelines);
     }
     if capability >= Version::new(8, 0) && factor != Format::F64 {
         // A split needs six products. With `mma.sync`, those beat one plain f32 product only on the
         // A100, whose tensor cores are rated 16 times as fast as its f32 units.
         let is_faster = !is_split || capability == Version::new(8, 0);
         let list = if is_split { MMA_SYNC_SPLIT } else { MMA_SYNC };
-        add(GemmPath::MmaSync, build_mma_sync, is_faster, list);
+        add(GemmPath::MmaSync, build::mma_sync, is_faster, list);
+    }
+    // Only these two have tensor cores that are rated faster than their ordinary `f64` units.
+    if capability == Version::new(9, 0) && factor == Format::F64 {
+        add(GemmPath::MmaSync, build::mma_f64, true, MMA_SYNC_F64);
+        add(GemmPath::MmaSync, build::f64_pipeline, true, PIPELINES_F64);
+    }
+    if capability == Version::new(8, 0) && factor == Format::F64 {
+        add(GemmPath::MmaSync, build::mma_f64_sm_80, true, MMA_SYNC_F64);
     }
     // This generation has no bf16. Some of its cards, such as the GTX 16 series, accept the
     // instructions but have no tensor cores. Only the name tells them apart.
     if is_sm_75 && factor == Format::F16 {
         let has_tensor_cores = name.split(' ').any(|word| ["RTX", "T4", "T4G"].contains(&word));
-        add(GemmPath::MmaSync, build_mma_sync_sm_75, has_tensor_cores, MMA_SYNC_SM_75);
+        add(GemmPath::MmaSync, build::mma_sync_sm_75, has_tensor_cores, MMA_SYNC_SM_75);
     }
     units
-}
-
-fn compile(builder: &ProgramBuilder<'_>, unit: &str) -> Result<Program> {
-    let builder = builder.clone().header("ptx.cl", include_str!("ptx.cl")).define("HAS_PTX", 1);
-    builder.header("unit.cl", unit).build(SOURCE)
-}
-
-fn build_mma_sync(builder: ProgramBuilder<'_>, _: &Sizes) -> Result<Program> {
-    compile(&builder, include_str!("mma_sync.cl"))
-}
-
-fn build_mma_sync_sm_75(builder: ProgramBuilder<'_>, sizes: &Sizes) -> Result<Program> {
-    build_mma_sync(builder.define("SM_75", 1), sizes)
-}
-
-fn build_wgmma(builder: ProgramBuilder<'_>, sizes: &Sizes) -> Result<Program> {
-    let builder =
-        builder.header("sums.cl", &wgmma_operands(sizes.tile_m * sizes.tile_n / sizes.items));
-    let hidden = compile(&builder, include_str!("wgmma.cl"))?.binaries()?;
-    let revealed: Option<Vec<_>> = hidden.iter().map(|ptx| rewrite::reveal(ptx)).collect();
-    let revealed =
-        revealed.ok_or_else(|| unit_error("the driver's binary is not PTX for sm_90".into()))?;
-    // SAFETY: each binary is the complete PTX from its own device, and the driver parses it again.
-    // The revealed instructions touch only the kernel's registers and local memory.
-    unsafe { builder.build_binaries(&revealed) }
-}
-
-/// Generates `sums.cl`: the operand lists, which the preprocessor cannot build because it cannot
-/// count.
-fn wgmma_operands(sums: usize) -> String {
-    let list = |items: Vec<String>| items.join(", ");
-    let operands = |first, count| list((first..first + count).map(|i| format!("%{i}")).collect());
-    let constraints = list((0..sums).map(|i| format!("\"+f\"(sums[{i}])")).collect());
-    format!(
-        "#define HIDDEN \"{}\"\n\
-         #define SUM_CONSTRAINTS {constraints}\n\
-         #define SUM_OPERANDS \"{{{}}}\"\n\
-         #define DESCRIPTOR_OPERANDS \"{}\"\n\
-         #define KEEPS_OPERAND \"{}\"\n\
-         #define TRANSPOSE_OPERANDS \"{}\"\n",
-        rewrite::HIDDEN,
-        operands(0, sums),
-        operands(sums, 2),
-        operands(sums + 2, 1),
-        operands(sums + 3, 2),
-    )
 }

@@ -1,4 +1,4 @@
-// What both kinds of tensor core instruction have in common. The host defines SM_75 for compute
+// What all kinds of tensor core instruction have in common. The host defines SM_75 for compute
 // capability 7.5.
 
 #define QUOTE(text) #text
@@ -13,7 +13,10 @@
 #define LANE ((uint)get_local_id(0) % 32)
 
 // The driver's local pointers are offsets into PTX's shared memory.
-INLINE uint shared_address(local const uint4 *chunk) { return (uint)(size_t)chunk; }
+INLINE uint shared_address(local const void *place) { return (uint)(size_t)place; }
+
+// Hopper's copy engine and `wgmma` see a work-item's stores to local memory only after this.
+#define publish_to_engines() __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory")
 
 #ifdef SM_75
 
@@ -31,9 +34,10 @@ INLINE uint shared_address(local const uint4 *chunk) { return (uint)(size_t)chun
 #define PREFETCH ".L2::128B"
 #endif
 
-INLINE void start_copy(local uint4 *to, global const ushort *from, int count) {
+INLINE void start_copy(local uint4 *to, global const FACTOR *from, int count) {
     __asm__ volatile("cp.async.cg.shared.global" PREFETCH " [%0], [%1], 16, %2;"
-                     :: "r"(shared_address(to)), "l"((ulong)from), "r"(2 * count) : "memory");
+                     :: "r"(shared_address(to)), "l"((ulong)from), "r"(FACTOR_BYTES * count)
+                     : "memory");
 }
 
 INLINE void end_copies(void) { __asm__ volatile("cp.async.commit_group;" ::: "memory"); }

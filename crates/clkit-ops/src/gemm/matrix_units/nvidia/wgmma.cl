@@ -2,7 +2,8 @@
 // straight from local memory, and continue while the instruction runs.
 //
 // The driver compiles for sm_90, which lacks `wgmma`. So each such instruction is a comment that
-// starts with HIDDEN, until the host reveals it. The host also writes the operand lists in sums.cl.
+// starts with HIDDEN, until the host reveals it. The host also writes sums.cl, in which
+// OPERAND_0 names the first operand after the sums, and so on.
 
 #include <ptx.cl>
 #include <sums.cl>
@@ -20,7 +21,7 @@ INLINE int sum_row(int i) { return WARP * 16 + i / 2 % 2 * 8 + LANE / 4; }
 INLINE int sum_column(int i) { return i / 4 * 8 + LANE % 4 * 2 + i % 2; }
 
 INLINE void publish(void) {
-    __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory");
+    publish_to_engines();
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
@@ -57,15 +58,35 @@ INLINE ulong describe(local const uint4 *slab, bool along_k, int extent, int fir
     return upsample(swizzle << 30 | to_next_8_lines, to_next_strip << 16 | (start & 0x3fff));
 }
 
+// The instruction up to its factors. Operand 0 says whether it keeps the sums.
+#define WGMMA                                                                                      \
+    "{\n.reg .pred keeps;\nsetp.ne.b32 keeps, " OPERAND_0 ", 0;\n"                                 \
+    HIDDEN "wgmma.mma_async.sync.aligned.m64n" QUOTED(TILE_N) "k16." PTX_TYPES " " SUM_OPERANDS ", "
+
 INLINE void add_product(float *sums, Pending *pending, local const uint4 *a, local const uint4 *b,
                         int step, bool keeps) {
-    __asm__ volatile("{\n.reg .pred keeps;\nsetp.ne.b32 keeps, " KEEPS_OPERAND ", 0;\n"
-                     HIDDEN "wgmma.mma_async.sync.aligned.m64n" QUOTED(TILE_N) "k16." PTX_TYPES " "
-                     SUM_OPERANDS ", " DESCRIPTOR_OPERANDS ", keeps, 1, 1, "
-                     TRANSPOSE_OPERANDS ";\n}"
+    __asm__ volatile(WGMMA OPERAND_1 ", " OPERAND_2 ", keeps, 1, 1, " OPERAND_3 ", " OPERAND_4 ";\n}"
                      : SUM_CONSTRAINTS
-                     : "l"(describe(a, A_ALONG_K, TILE_M, WARP / 4 * 64, step)),
-                       "l"(describe(b, B_ALONG_K, TILE_N, 0, step)), "r"((int)keeps),
+                     : "r"((int)keeps), "l"(describe(a, A_ALONG_K, TILE_M, WARP / 4 * 64, step)),
+                       "l"(describe(b, B_ALONG_K, TILE_N, 0, step)),
                        "n"(1 - A_ALONG_K), "n"(1 - B_ALONG_K)
+                     : "memory");
+}
+
+// Makes the compiler finish computing these factors here, before `begin_products`.
+INLINE uint4 pinned(uint4 a) {
+    uint x = a.x, y = a.y, z = a.z, w = a.w;
+    __asm__ volatile("" : "+r"(x), "+r"(y), "+r"(z), "+r"(w) :: "memory");
+    return (uint4)(x, y, z, w);
+}
+
+// Like `add_product`, but `a` has a lane's factors as `mma.sync` takes them, and B lies along k.
+INLINE void add_product_from_registers(float *sums, uint4 a, local const uint4 *b, int step,
+                                       bool keeps) {
+    __asm__ volatile(WGMMA "{" OPERAND_1 ", " OPERAND_2 ", " OPERAND_3 ", " OPERAND_4 "}, "
+                     OPERAND_5 ", keeps, 1, 1, 0;\n}"
+                     : SUM_CONSTRAINTS
+                     : "r"((int)keeps), "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w),
+                       "l"(describe(b, true, TILE_N, 0, step))
                      : "memory");
 }

@@ -1,0 +1,60 @@
+//! Decides which of a device's matrix units may run a product.
+
+use clkit::{Queue, Result};
+
+use super::grid::{DEEPEST_SLICE, Grid};
+use super::matrix_units::{self, Unit};
+use super::product::{Product, Shape};
+use super::tiles::Tiling;
+use super::tuning::Method;
+use super::{Gemm, Precision, Tuning};
+use crate::factor::Factor;
+use crate::runtime::element::{Element, Format};
+
+/// Estimates are rough, so a unit must promise to take less than this part of the portable time.
+const CLEAR_GAIN: f64 = 0.85;
+
+impl Gemm {
+    /// The units that the options allow and that suit the product.
+    pub(super) fn units_for<T: Factor, C: Element>(
+        &self,
+        queue: &Queue,
+        product: &Product<'_, T, C>,
+    ) -> Result<Vec<Unit>> {
+        let mut units = match (T::FORMAT, self.precision) {
+            (Format::F32, Precision::Plain) => return Ok(Vec::new()),
+            // The caller wants to run this tuning, and only the portable kernels have one.
+            (Format::F64, _) if self.tuning.is_some() && self.path.is_none() => Vec::new(),
+            _ => matrix_units::units_for::<T>(queue)?,
+        };
+        units.retain(|unit| {
+            self.path.map_or(unit.is_default_for(C::FORMAT), |path| path == unit.path)
+        });
+        matrix_units::retain_suitable(&mut units, product);
+
+        // Units are at most twice as fast with these types, which their large tiles can waste.
+        let can_lose = matches!(T::FORMAT, Format::F32 | Format::F64) && self.path.is_none();
+        if can_lose && !units.is_empty() && !gain(&units, product, &self.tuning_for::<T>(queue)?) {
+            units.clear();
+        }
+        Ok(units)
+    }
+}
+
+/// Whether one of `units` should be clearly faster than the portable kernels.
+pub(super) fn gain<T: Factor, C: Element>(
+    units: &[Unit],
+    product: &Product<'_, T, C>,
+    Tuning { hardware, sum, method, .. }: &Tuning,
+) -> bool {
+    let shape @ Shape { m, n, k } = product.shape();
+    let Method::Tiles(largest) = method else { return true };
+    // These have no grid to compare, or go to `gemv`.
+    if product.count == 0 || m.min(n) <= 1 || !(1..=DEEPEST_SLICE).contains(&k) {
+        return false;
+    }
+    let tilings = largest.choices(hardware, *sum, shape);
+    let (_, portable) = Grid::ranked(product, &tilings, Tiling::tile, hardware.compute_units)[0];
+    let ranked = matrix_units::ranked(product, units, hardware.compute_units);
+    ranked.first().is_some_and(|(_, grid)| grid.cost < CLEAR_GAIN * portable.cost)
+}
