@@ -1,5 +1,5 @@
-// How factors lie in local memory. A slab is one tile's part of A or B, TILE_K deep, in chunks of 16
-// bytes. It keeps the matrix's own orientation, since matrix units transpose as they read.
+// How factors lie in local memory. A slab is one tile's part of A or B, TILE_K deep, in chunks of
+// 16 bytes. It keeps the matrix's own orientation, since matrix units transpose as they read.
 
 #define IS_SPLIT (FACTOR_BYTES == 4)
 // A work-item's sums, its steps of 16 in a slab, and its layer. units.cl explains layers.

@@ -72,7 +72,8 @@ INLINE void add_slab(float *sums, float *fresh, local const Stage *stage) {
     begin_products(fresh);
     FOR_EACH_PRODUCT_OF_PARTS(of_a, of_b, step)
         add_product(fresh, &pending, stage->a + of_a * SLAB_CHUNKS(TILE_M),
-                    stage->b + of_b * SLAB_CHUNKS(TILE_N), step, !IS_FIRST_PRODUCT(of_a, of_b, step));
+                    stage->b + of_b * SLAB_CHUNKS(TILE_N), step,
+                    !IS_FIRST_PRODUCT(of_a, of_b, step));
     end_products();
     finish_products(fresh, &pending);
     UNROLLED for (int i = 0; i < SUMS; i++) sums[i] += fresh[i];

@@ -42,8 +42,8 @@ fn gpu() -> Result<Queue> {
     Context::new(&device_of("libnvidia-opencl.so.1"))?.queue()
 }
 
-/// The card's own units but its pipelines, and those of earlier cards that it can run too: of compute
-/// capability 7.5, and for `f64` of 8.0. Not every card has units for every type.
+/// The card's own units but its pipelines, and those of earlier cards that it can run too: of
+/// compute capability 7.5, and for `f64` of 8.0. Not every card has units for every type.
 fn units<T: Factor>(queue: &Queue) -> Result<Vec<Unit>> {
     let (device, sm_75) = (queue.device(), Version::new(7, 5));
     let capability = device.compute_capability()?;

@@ -65,7 +65,8 @@ INLINE ulong describe(local const uint4 *slab, bool along_k, int extent, int fir
 
 INLINE void add_product(float *sums, Pending *pending, local const uint4 *a, local const uint4 *b,
                         int step, bool keeps) {
-    __asm__ volatile(WGMMA OPERAND_1 ", " OPERAND_2 ", keeps, 1, 1, " OPERAND_3 ", " OPERAND_4 ";\n}"
+    __asm__ volatile(WGMMA OPERAND_1 ", " OPERAND_2 ", keeps, 1, 1, "
+                     OPERAND_3 ", " OPERAND_4 ";\n}"
                      : SUM_CONSTRAINTS
                      : "r"((int)keeps), "l"(describe(a, A_ALONG_K, TILE_M, WARP / 4 * 64, step)),
                        "l"(describe(b, B_ALONG_K, TILE_N, 0, step)),

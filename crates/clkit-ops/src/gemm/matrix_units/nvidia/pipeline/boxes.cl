@@ -1,5 +1,5 @@
-// Hopper's copy engine. It moves a box of a matrix between global and local memory, with the swizzle
-// of slab.cl. It reads zeros outside the matrix, and writes nothing there.
+// Hopper's copy engine. It moves a box of a matrix between global and local memory, with the
+// swizzle of slab.cl. It reads zeros outside the matrix, and writes nothing there.
 
 // PTX's tensor map, which describes a matrix and its boxes to the engine. CUDA makes these on the
 // host. OpenCL's host knows no addresses, so the kernel makes them.

@@ -33,8 +33,8 @@ INLINE TileBias load_bias(Bias bias, int rows, int columns) {
     return loaded;
 }
 
-// The value for the column of sum `i`, if each lane has those of every 32nd column. Each 16 sums of a
-// lane lie in the same 32 columns.
+// The value for the column of sum `i`, if each lane has those of every 32nd column. Each 16 sums of
+// a lane lie in the same 32 columns.
 INLINE SUM of_own_column(const SUM *of_columns, int i) {
     union { SUM all; uint words[SUM_BYTES / 4]; } moved = {of_columns[i / 16]};
     UNROLLED for (int word = 0; word < SUM_BYTES / 4; word++)

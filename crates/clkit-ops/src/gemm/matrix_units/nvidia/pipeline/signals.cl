@@ -8,7 +8,8 @@ INLINE void meet_warp(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "
 INLINE bool is_true_in_warp(bool claim) {
     uint lanes;
     __asm__ volatile("{\n.reg .pred claim;\nsetp.ne.b32 claim, %1, 0;\n"
-                     "vote.sync.ballot.b32 %0, claim, 0xffffffff;\n}" : "=r"(lanes) : "r"((int)claim));
+                     "vote.sync.ballot.b32 %0, claim, 0xffffffff;\n}"
+                     : "=r"(lanes) : "r"((int)claim));
     return lanes != 0;
 }
 

@@ -17,8 +17,9 @@ INLINE float4 read_four(local const uint4 *slab, bool along_k, uint across, uint
     return (float4)(four[0], four[1], four[2], four[3]);
 }
 
-// Each four lanes share a row of A, and each has two pairs of it for a step. This gives the parts of
-// one lane's pairs. Any order along k is right if A and B agree, and this one has few bank conflicts.
+// Each four lanes share a row of A, and each has two pairs of it for a step. This gives the parts
+// of one lane's pairs. Any order along k is right if A and B agree, and this one has few bank
+// conflicts.
 INLINE void split_pairs(uint2 parts[PARTS], local const uint4 *slab, bool along_k, uint across,
                         uint lane, int step, Watch *watch) {
     float4 four = read_four(slab, along_k, across, 8 * lane + 4 * (step ^ lane / 2));
@@ -28,7 +29,8 @@ INLINE void split_pairs(uint2 parts[PARTS], local const uint4 *slab, bool along_
     split(four.z, each[2], watch);
     split(four.w, each[3], watch);
     UNROLLED for (int p = 0; p < PARTS; p++)
-        parts[p] = (uint2)(high_halves(each[0][p], each[1][p]), high_halves(each[2][p], each[3][p]));
+        parts[p] = (uint2)(high_halves(each[0][p], each[1][p]),
+                           high_halves(each[2][p], each[3][p]));
 }
 
 // Splits one column of each slab of B. Its parts always lie along k.
@@ -56,7 +58,8 @@ INLINE void split_tiles(local Room *room, uint column, uint m, uint n, uint k) {
     }
 }
 
-// Adds one tile's product to `sums`. Returns whether all values that the warp needed could be split.
+// Adds one tile's product to `sums`. Returns whether all values that the warp needed could be
+// split.
 INLINE bool sum_split_slabs(float *sums, local Room *room, Turn *turn, uint k) {
     Watch watch = {false, 0};
     uint has_unfit = false;
@@ -74,7 +77,8 @@ INLINE bool sum_split_slabs(float *sums, local Room *room, Turn *turn, uint k) {
         }
 
         await_phase(room->split + turn->stage, turn->is_odd);
-        UNROLLED for (int warp = 0; warp < 4; warp++) has_unfit |= room->has_unfit[turn->stage][warp];
+        UNROLLED for (int warp = 0; warp < 4; warp++)
+            has_unfit |= room->has_unfit[turn->stage][warp];
         begin_products(fresh);
         FOR_EACH_PRODUCT_OF_PARTS(of_a, of_b, step)
             add_product_from_registers(fresh, a[of_a][step], stage->b_parts[of_b], step,
