@@ -272,7 +272,9 @@ impl Gemm {
             return unsafe { by_vector.launch(Call::new(CALL, queue)) }.map(|()| None);
         }
         match *method {
-            Method::Panels(blocking) => panels::multiply(queue, product, blocking, hardware)?,
+            Method::Panels(blocking) => {
+                panels::multiply(queue, product, blocking, hardware, self.tuning.is_some())?
+            }
             Method::Tiles(tiling) => {
                 let (is_forced, shape) = (self.tuning.is_some(), product.shape());
                 let tilings =

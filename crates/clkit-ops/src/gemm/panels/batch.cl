@@ -1,6 +1,6 @@
-// A batch of small products on a CPU, in one launch and with no scratch memory. Every work-group is
-// one work-item. It takes one panel of B, and up to BLOCKS blocks of C below each other. It packs
-// the panel into private memory, DEPTH steps at a time, and reads A where it is.
+// Small products on a CPU, in one launch and with no scratch memory. Every work-group is one
+// work-item. It takes one panel of B, and `height` rows of C, which are at most BLOCKS blocks. It
+// packs the panel into private memory, DEPTH steps at a time, and reads A where it is.
 
 #include <block.cl>
 
@@ -27,25 +27,25 @@ INLINE void pack(Panel *panel, global const FACTOR *b, ulong stride, ulong k_str
 // do not exist.
 INLINE void add_product(Block *block, bool is_first, global const FACTOR *a, ulong stride,
                         ulong k_stride, int rows, const Panel *panel, int depth) {
-    ulong starts[PANEL_M];
-    UNROLLED for (int i = 0; i < PANEL_M; i++) starts[i] = min(i, rows - 1) * stride;
+    // With offsets in place of these pointers, LLVM adds them as a vector, and the loop is slower.
+    global const FACTOR *lines[PANEL_M];
+    UNROLLED for (int i = 0; i < PANEL_M; i++) lines[i] = a + min(i, rows - 1) * stride;
     VECTOR sums[PANEL_M][VECTORS] = {{0}};
     for (int step = 0; step < depth; step++)
-        EACH_VECTOR
-            sums[i][j] += from_factor(a[starts[i] + step * k_stride]) * panel->vectors[step][j];
+        EACH_VECTOR sums[i][j] += from_factor(lines[i][step * k_stride]) * panel->vectors[step][j];
     if (!is_first) EACH_VECTOR sums[i][j] += block->vectors[i][j];
     EACH_VECTOR block->vectors[i][j] = sums[i][j];
 }
 
-kernel void multiply(ulong m, ulong n, ulong k, SUM alpha, SUM beta,
+kernel void multiply(ulong m, ulong n, ulong k, ulong height, SUM alpha, SUM beta,
                      global const FACTOR *a, ulong a_offset, ulong a_step, ulong a_stride,
                      ulong a_k_stride,
                      global const FACTOR *b, ulong b_offset, ulong b_step, ulong b_stride,
                      ulong b_k_stride,
                      global OUTPUT *c, ulong c_offset, ulong c_step, ulong c_stride
                      BIAS_PARAMETERS) {
-    ulong left = get_global_id(0) * PANEL_N, top = get_global_id(1) * (BLOCKS * PANEL_M);
-    int columns = min(n - left, (ulong)PANEL_N), rows = min(m - top, (ulong)(BLOCKS * PANEL_M));
+    ulong left = get_global_id(0) * PANEL_N, top = get_global_id(1) * height;
+    int columns = min(n - left, (ulong)PANEL_N), rows = min(m - top, height);
     a += a_offset + get_global_id(2) * a_step + top * a_stride;
     b += b_offset + get_global_id(2) * b_step + left * b_stride;
     c += c_offset + get_global_id(2) * c_step + top * c_stride + left;

@@ -1,4 +1,4 @@
-//! A batch of small products on a CPU.
+//! One small product on a CPU, or a batch of them.
 
 use clkit::{ArgList, Queue, Result};
 
@@ -8,7 +8,7 @@ use crate::gemm::product::{Product, Shape};
 use crate::runtime::element::Element;
 use crate::runtime::kernels::cached;
 
-/// How many blocks of C share one packed panel of B.
+/// The most blocks of C that share one packed panel of B.
 const BLOCKS: usize = 16;
 /// How much of k is packed at once.
 const DEPTH: usize = 128;
@@ -18,6 +18,7 @@ pub(super) fn multiply<T: Factor, C: Element>(
     queue: &Queue,
     product: Product<'_, T, C>,
     blocking: Blocking,
+    cores: usize,
 ) -> Result<()> {
     let (context, formats) = (queue.context(), product.formats());
     let kernel = cached(context, (formats, blocking.macros()), |&(formats, macros)| {
@@ -26,12 +27,16 @@ pub(super) fn multiply<T: Factor, C: Element>(
         builder.build(include_str!("batch.cl"))?.kernel("multiply")
     })?;
     let Shape { m, n, k } = product.shape();
-    let size =
-        [n.div_ceil(blocking.panel_n()), m.div_ceil(BLOCKS * blocking.panel_m), product.count];
+    // The rows are cut into equal parts, and into enough of them to give each core some work.
+    let panels = n.div_ceil(blocking.panel_n());
+    let parts = m.div_ceil(BLOCKS * blocking.panel_m).max(cores.div_ceil(panels * product.count));
+    let height = m.div_ceil(parts).next_multiple_of(blocking.panel_m);
+    let size = [panels, m.div_ceil(height), product.count];
     let mut arguments = ArgList::new();
-    arguments.push(m as u64).push(n as u64).push(k as u64).push(product.alpha).push(product.beta);
+    arguments.push(m as u64).push(n as u64).push(k as u64).push(height as u64);
+    arguments.push(product.alpha).push(product.beta);
     product.push_strided_matrices(&mut arguments);
     // SAFETY: a product's matrices lie inside their buffers, the kernel stays inside the matrices,
-    // and each element of C belongs to one work-item.
+    // and each element of C belongs to one work-item. `height` is at most `BLOCKS` blocks.
     unsafe { queue.launch_builder(&kernel, size).local([1, 1, 1]).run(&arguments) }
 }

@@ -11,6 +11,7 @@ use blocking::Macros;
 use clkit::{ArgList, Buffer, Context, Kernel, ProgramBuilder, Queue, Result, Untyped};
 use portion::Portion;
 
+use super::batching::gains_by_packing;
 use super::direct;
 use super::product::{Product, SCRATCH_NAME, Shape};
 use super::program::program;
@@ -28,20 +29,33 @@ const PATCH_DEPTH: usize = 64;
 /// With no more elements of C than this, panels would be nearly all padding.
 const FEW_ELEMENTS: usize = 16;
 
-/// Computes the product, packing as much of A and B at a time as there is room for.
+/// Computes a batch or a small product in one launch, and packs any other product first. A forced
+/// `blocking` packs a small product too, because only that uses all of its sizes.
 pub(super) fn multiply<T: Factor, C: Element>(
+    queue: &Queue,
+    product: Product<'_, T, C>,
+    blocking: Blocking,
+    hardware: &Hardware,
+    is_forced: bool,
+) -> Result<()> {
+    let shape @ Shape { m, n, .. } = product.shape();
+    if product.count == 1 && (is_forced || gains_by_packing::<T>(shape, hardware)) {
+        multiply_packed(queue, product, blocking, hardware)
+    } else if m * n > FEW_ELEMENTS {
+        batch::multiply(queue, product, blocking, hardware.compute_units)
+    } else {
+        direct::multiply(queue, product)
+    }
+}
+
+/// Computes one product, packing as much of A and B at a time as there is room for.
+fn multiply_packed<T: Factor, C: Element>(
     queue: &Queue,
     product: Product<'_, T, C>,
     blocking: Blocking,
     hardware: &Hardware,
 ) -> Result<()> {
     let shape @ Shape { m, n, k } = product.shape();
-    if product.count > 1 {
-        return match m * n > FEW_ELEMENTS {
-            true => batch::multiply(queue, product, blocking),
-            false => direct::multiply(queue, product),
-        };
-    }
     let blocking = if hardware.cuts_loops_short { blocking.with_short_loops() } else { blocking };
     let most = SCRATCH_BYTES.min(hardware.buffer_bytes) / size_of::<T::Sum>();
     let portion = Portion::of(shape, &blocking, product.scratch_limit().min(most));

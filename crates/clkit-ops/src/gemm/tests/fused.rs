@@ -71,11 +71,12 @@ fn oclgrind_finds_each_path_right_with_no_bad_access_or_race() -> Result<()> {
 #[test]
 fn a_cpu_s_paths_are_right_on_pocl() -> Result<()> {
     let queue = Context::new(&device_of(POCL))?.queue()?;
+    let (halves, doubles) = (gemm_with_panels::<f16>(&queue)?, gemm_with_panels::<f64>(&queue)?);
     // The scratch memory has no room for all rows and columns, and the second carries its sums.
     for (number, shape, fusion) in [(0, [130, 150, 9], 0), (5, [50, 37, 2100], 4)] {
-        case(number, shape, fusion).check::<f16, f16>(&queue, &Gemm::new(), &[])?;
+        case(number, shape, fusion).check::<f16, f16>(&queue, &halves, &[])?;
     }
-    case(2, [130, 150, 9], 1).check::<f64, f64>(&queue, &Gemm::new(), &[])?;
+    case(2, [130, 150, 9], 1).check::<f64, f64>(&queue, &doubles, &[])?;
     // Whole vectors get the activation here, with infinities and NaNs in some lanes.
     let special = |fusion| Case { data: UNSPLITTABLE_DATA[0], ..case(0, [130, 150, 9], fusion) };
     special(0).check::<f16, f16>(&queue, &Gemm::new(), &[])?;

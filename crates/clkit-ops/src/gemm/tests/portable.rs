@@ -13,7 +13,7 @@ use crate::gemm::tiles::Tiling;
 use crate::gemm::tuning::Method;
 use crate::runtime::element::{Element, Format};
 use crate::runtime::hardware::Hardware;
-use crate::{Gemm, Tuning};
+use crate::{Gemm, Matrix, Tuning};
 
 fn check_random<T: Factor, C: Element>(
     queue: &Queue,
@@ -42,6 +42,49 @@ fn random_products_are_right_on_every_driver() {
         }
         Ok(())
     });
+}
+
+#[test]
+fn random_packed_products_are_right_on_pocl_and_rusticl() -> Result<()> {
+    for driver in [POCL, RUSTICL] {
+        let queue = Context::new(&device_of(driver))?.queue()?;
+        check_random::<f32, f32>(&queue, &gemm_with_panels::<f32>(&queue)?, 40, [100; 3])?;
+        check_random::<f16, f16>(&queue, &gemm_with_panels::<f16>(&queue)?, 20, [100; 3])?;
+        if driver == POCL {
+            check_random::<f64, f64>(&queue, &gemm_with_panels::<f64>(&queue)?, 20, [100; 3])?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_small_product_takes_one_launch_and_is_no_less_accurate_by_proxy() -> Result<()> {
+    let proxy = Proxy::new(&[]);
+    let context = Context::new(&proxy.device())?;
+    // With a second queue, every launch makes an event.
+    let (queue, _second) = (context.queue()?, context.queue()?);
+    let (plain, packed) = (Gemm::new(), gemm_with_panels::<f32>(&queue)?);
+    let launches = |gemm: &Gemm, [m, n, k]: [usize; 3]| -> Result<_> {
+        let (a, b) = (context.buffer::<f32>(m * k)?, context.buffer(k * n)?);
+        let mut c = context.buffer::<f32>(m * n)?;
+        let (a, b) = (Matrix::row_major(&a, m, k), Matrix::row_major(&b, k, n));
+        let mut run = || gemm.run(&queue, 1.0, a, b, 0.0, Matrix::row_major(&mut c, m, n));
+        // The first call also zeroes the buffers.
+        run()?;
+        let before = proxy.events_made();
+        run()?;
+        Ok(proxy.events_made() - before)
+    };
+    for shape in [[2; 3], [16; 3], [64; 3], [256; 3], [600, 64, 600]] {
+        assert_eq!(launches(&plain, shape)?, 1, "{shape:?}");
+    }
+    assert_eq!([launches(&plain, [288; 3])?, launches(&packed, [96; 3])?], [3, 3]);
+
+    for case in [Case::plain(200, 40, 256), Case::along_k(7, 20, 1 << 16)] {
+        let error = |gemm| case.check::<f32, f32>(&queue, gemm, &[]).map(|outcome| outcome.error);
+        assert!(error(&plain)? <= error(&packed)?, "{case:?}");
+    }
+    Ok(())
 }
 
 #[test]
@@ -81,13 +124,15 @@ fn the_largest_tiles_are_right_on_pocl_and_small_ones_on_rusticl() -> Result<()>
 
 #[test]
 fn deep_products_are_right_on_pocl_and_rusticl() -> Result<()> {
-    let shapes = [[50, 37, 2100], [2, 3, 70_000], [90, 1, 1025], [1, 1, 7000]];
+    let shapes = [[50, 37, 2100], [2, 3, 70_000], [90, 1, 1025], [1, 1, 7000], [97, 20, 1024]];
     for driver in [POCL, RUSTICL] {
         let queue = Context::new(&device_of(driver))?.queue()?;
         for (number, shape) in shapes.into_iter().enumerate() {
             Case::numbered(number, shape).check::<f32, f32>(&queue, &Gemm::new(), &[])?;
             Case::numbered(number, shape).check::<f16, f16>(&queue, &Gemm::new(), &[])?;
         }
+        let packed = gemm_with_panels::<f32>(&queue)?;
+        Case::numbered(0, shapes[0]).check::<f32, f32>(&queue, &packed, &[])?;
     }
     Ok(())
 }
@@ -98,7 +143,8 @@ fn alpha_scales_only_the_whole_sum_on_pocl() -> Result<()> {
     // Half of the sum would overflow, and the other half cancels it.
     let data: Data = |is_a, _, step, _| if is_a && step >= 1024 { -1.0 } else { 1.0 };
     let case = Case { alpha: 1e36, data, ..Case::plain(30, 30, 2047) };
-    case.check::<f32, f32>(&queue, &Gemm::new(), &[]).map(drop)
+    case.check::<f32, f32>(&queue, &Gemm::new(), &[])?;
+    case.check::<f32, f32>(&queue, &gemm_with_panels::<f32>(&queue)?, &[]).map(drop)
 }
 
 #[test]
@@ -121,6 +167,7 @@ fn indices_past_2_to_the_31_work_on_pocl() -> Result<()> {
         (gemm_with_small_tiles::<bf16>(&queue)?, vec![]),
         (gemm_with::<bf16>(&queue, Method::Direct)?, vec![]),
         (Gemm::new(), vec![units::EMULATED]),
+        (Gemm::new(), vec![]),
     ];
     assert_eq!(check_far_indices(&queue, &ways)?[3], units::EMULATED.path);
     Ok(())
