@@ -1,6 +1,7 @@
 //! Transfers against `opencl3`'s plain calls and against C.
 //!
-//! Arguments choose among the parts `sizes`, `first`, `pinned` and `stream`. The default is all.
+//! Arguments choose among the parts `sizes`, `offsets`, `first`, `pinned` and `stream`. The default
+//! is all.
 
 mod common;
 
@@ -155,6 +156,45 @@ fn sizes(device: &Device, data: &[f32]) -> Result {
     Ok(())
 }
 
+/// The host's memory at each offset within a page, because a copy's speed can depend on that.
+fn offsets(device: &Device, data: &[f32]) -> Result {
+    const PAGE: usize = 4096 / size_of::<f32>();
+    println!("GB/s at the worst and the median page offset, opencl3 then clkit: up | down");
+    let (peer, context) = (Peer::new(device)?, Context::new(device)?);
+    let queue = context.queue()?;
+    for bytes in [32 << 10, 128 << 10, 256 << 10, 4 << 20, 64 << 20, 256 << 20] {
+        let (len, calls) = (bytes / 4, ((1 << 20) / bytes).max(1));
+        let (mut theirs, mut ours) = (peer.buffer(len)?, context.buffer(len)?);
+        let host = RefCell::new(data[..len + PAGE].to_vec());
+        // Large copies are slow over a wider range of offsets, so longer steps still find it.
+        let (step, rounds) = if bytes > 4 << 20 { (64, 3) } else { (4, 9) };
+        let mut times = Vec::new();
+        for start in (0..PAGE).step_by(step) {
+            let host = || RefMut::map(host.borrow_mut(), |host| &mut host[start..][..len]);
+            let up = duel(
+                rounds,
+                || seconds_each(calls, || peer.write(&mut theirs, &host())),
+                || seconds_each(calls, || Ok(queue.write(&mut ours, &host())?)),
+            )?;
+            let down = duel(
+                rounds,
+                || seconds_each(calls, || peer.read(&theirs, &mut host())),
+                || seconds_each(calls, || Ok(queue.read_into(&ours, &mut host())?)),
+            )?;
+            assert!(queue.read(&ours)? == data[start..][..len] && *host() == data[start..][..len]);
+            times.push([up, down]);
+        }
+        let [up, down] = [0, 1].map(|way| {
+            let speeds =
+                |side: usize| times.iter().map(move |it| bytes as f64 / it[way][side] / 1e9);
+            let worst = |side| speeds(side).fold(f64::MAX, f64::min);
+            [0, 1].map(|side| format!("{:6.2} {:6.2}", worst(side), quartiles(speeds(side))[1]))
+        });
+        println!("{} | {} | {}", size_name(bytes), up.join("  "), down.join("  "));
+    }
+    Ok(())
+}
+
 /// The first upload of a new context, which also allocates the buffer.
 fn first(device: &Device, data: &[f32]) -> Result {
     for bytes in [GIB / 16, GIB / 4, GIB] {
@@ -266,6 +306,7 @@ fn main() -> Result {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let parts = [
         ("sizes", sizes as fn(&Device, &[f32]) -> Result),
+        ("offsets", offsets),
         ("first", first),
         ("pinned", pinned),
         ("stream", stream),

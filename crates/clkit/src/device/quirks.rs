@@ -21,6 +21,9 @@ pub(crate) struct Quirks {
     pub races_on_sub_buffer_release: bool,
     /// Objects can be linked only if they were compiled to the same version of SPIR-V.
     pub links_one_spirv_version: bool,
+    /// A transfer to or from a CPU is one call of glibc's `memcpy` for x86-64, which is slow at some
+    /// addresses.
+    pub transfers_by_memcpy: bool,
 }
 
 impl Quirks {
@@ -32,6 +35,8 @@ impl Quirks {
             runs_when_flushed: platform_name == "Oclgrind",
             races_on_sub_buffer_release: platform_name == POCL,
             links_one_spirv_version: platform_name == "rusticl",
+            transfers_by_memcpy: platform_name == POCL
+                && cfg!(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")),
         }
     }
 }

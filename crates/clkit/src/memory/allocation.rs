@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use std::fmt;
 use std::ops::Range;
 use std::ptr::null_mut;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use bytemuck::Pod;
 use clkit_sys::{Api, cl};
@@ -31,6 +31,8 @@ pub(crate) struct Allocation {
     history: Mutex<History>,
     pub stamp: BatchStamp,
     pub mappings: Mappings,
+    /// Where a CPU driver keeps the bytes, once a transfer has seen it. It is only a hint for speed.
+    pub host_address: OnceLock<usize>,
 }
 
 /// Some or all of an allocation. It displays as "buffer `a` of 4 `f32`".
@@ -119,6 +121,7 @@ impl<'a> Plan<'a> {
             history: Mutex::default(),
             stamp: BatchStamp::default(),
             mappings: Mappings::default(),
+            host_address: OnceLock::new(),
         });
         Memory {
             allocation,

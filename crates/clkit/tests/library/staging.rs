@@ -1,7 +1,8 @@
-//! Large transfers. The proxy presents PoCL as a discrete GPU, so that transfers are staged.
+//! Large transfers. The proxy presents PoCL as a discrete GPU, so that transfers are staged. PoCL
+//! itself gets mappings at some addresses.
 
 use clkit::{Context, Result};
-use clkit_testing::{Proxy, on_each_driver};
+use clkit_testing::{POCL, Proxy, device_of, on_each_driver};
 
 use crate::ordering::stall;
 
@@ -49,6 +50,40 @@ fn only_a_device_with_memory_of_its_own_is_staged_for() {
         assert_eq!(context.staging_bytes() > 0, !context.device().host_unified_memory()?);
         Ok(())
     });
+}
+
+#[test]
+fn transfers_are_right_and_in_order_at_any_page_offset_on_pocl() -> Result<()> {
+    const PAGE: usize = 1024;
+    let context = Context::new(&device_of(POCL))?;
+    let (queue, other) = (context.queue()?, context.queue()?);
+    for (len, distances) in [(40_001, &[0, 1, 7, 8][..]), (4 * MIB + 3, &[1, 28, 256])] {
+        let whole = context.buffer::<u32>(len + 33)?;
+        let mut buffer = whole.slice(32..32 + len)?;
+        let storage = queue.map(&buffer)?.as_slice()?.as_ptr().addr() / 4;
+        for (seed, &distance) in (1..).zip(distances) {
+            // In both directions, the target lies `distance` words after the source within a page.
+            let (data, mut copy) = (words(len + PAGE, seed), vec![0; len + PAGE]);
+            let start = |of: &[u32], at: usize| at.wrapping_sub(of.as_ptr().addr() / 4) % PAGE;
+            let data = &data[start(&data, storage - distance)..][..len];
+            let at = start(&copy, storage + distance);
+
+            stall(&other, &buffer)?;
+            queue.write(&mut buffer, data)?;
+            assert!(other.non_blocking().read(&buffer)?.wait()? == data, "write after write");
+            stall(&other, &buffer)?;
+            queue.read_into(&buffer, &mut copy[at..][..len])?;
+            assert!(copy[at] == data[0] + 1 && copy[at + 1..at + len] == data[1..]);
+            assert!(copy[..at].iter().chain(&copy[at + len..]).all(|&word| word == 0));
+
+            let view = queue.map(&buffer)?;
+            queue.read_into(&buffer, &mut copy[at..][..len])?;
+            assert!(view.as_slice()? == &copy[at..][..len], "a read beside a mapping");
+        }
+        let all = queue.read(&whole)?;
+        assert_eq!((&all[..32], all[32 + len]), (&[0; 32][..], 0));
+    }
+    Ok(())
 }
 
 #[test]

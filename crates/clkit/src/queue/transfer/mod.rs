@@ -1,6 +1,7 @@
 //! Moving data between the host and buffers.
 
 mod direction;
+mod mapped;
 mod owned;
 mod pool;
 mod regions;
@@ -91,7 +92,11 @@ impl Queue {
         unsafe {
             self.core.lend(whole(host), direction == Direction::Download, |host| {
                 self.core.submit_and_wait(buffer, direction.role(buffer), |event_args, blocking| {
-                    direction.enqueue(&self.core, event_args, blocking, buffer, 0, whole(host))
+                    let (queue, host) = (&self.core, whole(host));
+                    if blocking == cl::CL_TRUE && direction.gains_by_mapping(queue, buffer, host) {
+                        return direction.copy_mapped(queue, event_args, buffer, host);
+                    }
+                    direction.enqueue(queue, event_args, blocking, buffer, 0, host)
                 })
             })
         }

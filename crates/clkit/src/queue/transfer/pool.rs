@@ -194,7 +194,7 @@ fn gains_by_staging(device: &Device) -> bool {
         && cores() >= FEWEST_LANES
 }
 
-fn cores() -> usize {
+pub(super) fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
