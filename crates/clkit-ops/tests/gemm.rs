@@ -76,8 +76,8 @@ fn halves_and_split_floats_work_on_any_device() {
 
 #[test]
 fn extra_memory_stays_within_that_of_the_inputs_by_proxy() -> Result<()> {
-    // The first shape is too small to fill a panel. The second is split into slices on a GPU.
-    for (kind, [m, n, k]) in [(&[][..], [61, 67, 50]), (&["DISCRETE"], [16, 16, 2000])] {
+    // The first shape is packed, and ends within a panel. The second is split into slices on a GPU.
+    for (kind, [m, n, k]) in [(&[][..], [301, 290, 200]), (&["DISCRETE"], [16, 16, 2000])] {
         let memory = format!("MEMORY={}", size_of::<f32>() * (m * n + 2 * (m * k + k * n)));
         let proxy = Proxy::new(&[&[memory.as_str()], kind].concat());
         let context = Context::new(&proxy.device())?;
