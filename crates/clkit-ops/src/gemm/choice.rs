@@ -14,6 +14,9 @@ use crate::runtime::element::{Element, Format};
 /// Estimates are rough, so a unit must promise to take less than this part of the portable time.
 const CLEAR_GAIN: f64 = 0.85;
 
+/// With fewer multiply-adds, the host's time limits a call, and estimating would only add to that.
+const LEAST_WORK: usize = 1 << 28;
+
 impl Gemm {
     /// The units that the options allow and that suit the product.
     pub(super) fn units_for<T: Factor, C: Element>(
@@ -21,19 +24,21 @@ impl Gemm {
         queue: &Queue,
         product: &Product<'_, T, C>,
     ) -> Result<Vec<Unit>> {
+        // Units are at most twice as fast with these types, which their large tiles can waste.
+        let can_lose = matches!(T::FORMAT, Format::F32 | Format::F64) && self.path.is_none();
+        let Shape { m, n, k } = product.shape();
+        let is_small = (product.count * m * n).saturating_mul(k) < LEAST_WORK;
         let mut units = match (T::FORMAT, self.precision) {
             (Format::F32, Precision::Plain) => return Ok(Vec::new()),
+            _ if can_lose && is_small => return Ok(Vec::new()),
             // The caller wants to run this tuning, and only the portable kernels have one.
-            (Format::F64, _) if self.tuning.is_some() && self.path.is_none() => Vec::new(),
+            (Format::F64, _) if can_lose && self.tuning.is_some() => return Ok(Vec::new()),
             _ => matrix_units::units_for::<T>(queue)?,
         };
         units.retain(|unit| {
             self.path.map_or(unit.is_default_for(C::FORMAT), |path| path == unit.path)
         });
         matrix_units::retain_suitable(&mut units, product);
-
-        // Units are at most twice as fast with these types, which their large tiles can waste.
-        let can_lose = matches!(T::FORMAT, Format::F32 | Format::F64) && self.path.is_none();
         if can_lose && !units.is_empty() && !gain(&units, product, &self.tuning_for::<T>(queue)?) {
             units.clear();
         }
@@ -41,7 +46,7 @@ impl Gemm {
     }
 }
 
-/// Whether one of `units` should be clearly faster than the portable kernels.
+/// Whether one of `units` should be clearly faster than the portable kernels. No size is 0.
 pub(super) fn gain<T: Factor, C: Element>(
     units: &[Unit],
     product: &Product<'_, T, C>,
@@ -49,8 +54,8 @@ pub(super) fn gain<T: Factor, C: Element>(
 ) -> bool {
     let shape @ Shape { m, n, k } = product.shape();
     let Method::Tiles(largest) = method else { return true };
-    // These have no grid to compare, or go to `gemv`.
-    if product.count == 0 || m.min(n) <= 1 || !(1..=DEEPEST_SLICE).contains(&k) {
+    // The first goes to `gemv`, and the second has no grid as a batch.
+    if m.min(n) == 1 || k > DEEPEST_SLICE {
         return false;
     }
     let tilings = largest.choices(hardware, *sum, shape);

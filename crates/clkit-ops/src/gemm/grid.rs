@@ -21,7 +21,7 @@ const SLICING_OVERHEAD: f64 = 1e6;
 /// How much longer than average the slowest compute unit takes, in tiles.
 const IMBALANCE: f64 = 0.5;
 /// The scratch memory of a [resident](Tile::is_resident) work-group, in `u64`.
-const RESIDENT_SCRATCH: usize = 48;
+pub(super) const RESIDENT_SCRATCH: usize = 48;
 
 /// How a product is divided among work-groups.
 #[derive(Clone, Copy, Debug)]

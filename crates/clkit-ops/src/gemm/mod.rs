@@ -58,9 +58,9 @@ use crate::runtime::operands::Call;
 /// The three matrices may be blocks of one buffer, if `c` shares no element with the others. Give
 /// `c` a second handle to the buffer, from [`slice(..)`](Buffer::slice).
 ///
-/// The scratch memory is no larger than `a` and `b`, and the context keeps it for later calls, up
-/// to a [limit](crate::set_scratch_limit). To get an event for the end of the product, use
-/// [`Queue::marker`].
+/// Apart from 50 KiB on Hopper, the scratch memory is no larger than `a` and `b`, and the context
+/// keeps it for later calls, up to a [limit](crate::set_scratch_limit). To get an event for the end
+/// of the product, use [`Queue::marker`].
 ///
 /// # Errors
 /// If the shapes do not agree, a matrix does not fit its buffer, `c` shares elements with `a` or
@@ -159,7 +159,7 @@ impl Gemm {
     }
 
     /// Builds the portable kernels with this tuning instead of the stored or default one, even for
-    /// a small product.
+    /// a small product. `f64` then uses tensor cores only if you ask for their [path](Self::path).
     pub fn tuning(self, tuning: Tuning) -> Self {
         Self { tuning: Some(tuning), ..self }
     }

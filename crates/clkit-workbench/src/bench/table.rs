@@ -173,7 +173,7 @@ pub(super) fn notes(report: &BenchReport) -> Vec<String> {
         (
             any(|it| !it.is_limit),
             message!(
-                "Tensor cores are not bound by compute-f32, so they are shown as a multiple of it."
+                "Tensor cores are not bound by ordinary arithmetic, so they are shown as a multiple of it."
             ),
         ),
         (

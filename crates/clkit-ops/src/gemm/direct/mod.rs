@@ -6,13 +6,14 @@ use super::product::{Product, Shape};
 use super::program::program;
 use crate::factor::{Factor, Formats};
 use crate::runtime::element::Element;
+use crate::runtime::hardware::Hardware;
 use crate::runtime::kernels::cached;
 
 const GROUP_SIZE: usize = 64;
 /// The size of a work-group that adds slices, if the device allows it.
 const MOST_ITEMS: usize = 256;
-/// Only a small C has more slices. It would leave most of the device idle, so several work-items
-/// share each element.
+/// With more slices than this, C is small. It would leave most of the device idle, so several
+/// work-items share each element.
 const FEW_SLICES: usize = 32;
 const SHARERS: usize = 16;
 
@@ -73,7 +74,8 @@ pub(super) fn add_slices<T: Factor, C: Element>(
     arguments.push(Untyped(c.buffer)).push(c.offset as u64).push(c.leading_dimension as u64);
     epilogue.push_bias(&mut arguments);
 
-    let items = MOST_ITEMS.min(add_slices.limits(queue.device())?.max_work_group_size);
+    let allowed = add_slices.limits(queue.device())?.max_work_group_size;
+    let items = MOST_ITEMS.min(allowed).min(Hardware::of_queue(queue)?.group_size).max(1);
     let sharers = if slices > FEW_SLICES && items == MOST_ITEMS { SHARERS } else { 1 };
     let width = items / sharers;
     let launch = queue.launch_builder(&add_slices, [(m * n).next_multiple_of(width), sharers]);

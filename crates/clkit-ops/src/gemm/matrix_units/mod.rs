@@ -58,9 +58,9 @@ fn fits_pipeline<T: Factor, C: Element>(product: &Product<'_, T, C>) -> bool {
 
 /// The units that can run the product, with their grids, the quickest first.
 ///
-/// Units round toward zero, so the error grows with the depth of a running sum. An `f32` C shows
-/// that error. So it gets layers or a pipeline only if their sums are no deeper than those of the
-/// best ordinary tile.
+/// The error grows with the depth of a running sum, most of all if a unit rounds toward zero. An
+/// `f32` C shows that error. So it gets layers or a pipeline only if their sums are no deeper than
+/// those of the best ordinary tile.
 pub(super) fn ranked<T: Factor, C: Element>(
     product: &Product<'_, T, C>,
     units: &[Unit],

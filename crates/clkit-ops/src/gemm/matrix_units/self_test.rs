@@ -61,22 +61,24 @@ fn is_right<T: Factor, C: Element>(
         context.buffer_from(&elements)
     };
     let (a, b) = (upload(0, m)?, upload(1, n)?);
-    let mut c = context.buffer_from(&vec![C::nearest_to(f64::NAN); m * n])?;
+    let mut c =
+        context.buffer_from(&(0..m * n).map(|i| C::nearest_to(addend(i))).collect::<Vec<_>>())?;
     let view = |operand: usize, buffer, count| match variant.is_along_k[operand] {
         true => Matrix::row_major(buffer, count, k),
         false => Matrix::column_major(buffer, count, k),
     };
-    let [alpha, beta] = [1.0, 0.0].map(T::Sum::nearest_to);
+    let [alpha, beta] = [1.0, 1.0].map(T::Sum::nearest_to);
     let (a, b) = (view(0, &a, m), view(1, &b, n).transposed());
     let Fusion { bias: per, activation } = variant.formats.fusion;
-    let biases: Vec<_> = (0..m.max(n)).map(|line| C::nearest_to(bias(line))).collect();
+    let biases: Vec<_> = (0..m.max(n)).map(|line| C::nearest_to(addend(line))).collect();
     let biases = per.map(|_| context.buffer_from(&biases)).transpose()?;
     let vector = per.zip(biases.as_ref()).map(|(per, it)| (per, Vector::new(it, per.choose(m, n))));
     let (call, epilogue) = (Call::new(CALL, &queue), Epilogue { bias: vector, activation });
     let (a, b, all) =
         (Batch::new(a, 1), Batch::new(b, 1), Batch::new(Matrix::row_major(&mut c, m, n), 1));
     let product = Product::batched(call, alpha, a, b, beta, all, epilogue)?;
-    let grid = Grid::cut_into(1, product.shape(), unit.tile(), 1);
+    // Work-groups that stay on two compute units get two tiles each.
+    let grid = Grid::cut_into(1, product.shape(), unit.tile(), 2);
     let plan = Plan { grid, kernel: kernel.clone(), items: unit.sizes.group_size() };
     // SAFETY: the matrices have the variant's types and layouts, and are aligned.
     unsafe { plan.launch(&queue, product) }?;
@@ -91,20 +93,22 @@ fn is_right<T: Factor, C: Element>(
         (Format::F64, _) => 45,
         (_, Format::F16) => 10,
         (_, Format::Bf16) => 7,
-        // The unit rounds toward zero all along k.
-        _ => 17,
+        // The unit rounds toward zero all along k, which loses a bit each time that the depth
+        // doubles.
+        _ => 25 - unit.sizes.sum_depth(k).max(256).next_power_of_two().ilog2() as i32,
     };
     let tolerance = 0.5f64.powi(right_bits - i32::from(activation == Activation::Gelu));
     Ok(queue.read(&c)?.iter().enumerate().all(|(i, got)| {
         let (row, column) = (i / n, i % n);
-        let added = per.map_or(0.0, |per| bias(per.choose(row, column)));
+        let added = addend(i) + per.map_or(0.0, |per| addend(per.choose(row, column)));
         let right = activation.of(right[row % PERIODS[0]][column % PERIODS[1]] + added);
         (got.widened() - right).abs() <= tolerance * right
     }))
 }
 
-/// A bias that every type holds exactly, and that is about as large as the smallest products.
-fn bias(line: usize) -> f64 {
+/// A bias or an old element of C that every type holds exactly, and that is about as large as the
+/// smallest products.
+fn addend(line: usize) -> f64 {
     (line % 11) as f64 / 16.0
 }
 

@@ -1,5 +1,6 @@
 //! Describes one kind of matrix unit.
 
+use Factors::{Doubles, Halves, Split};
 use clkit::{Code, Error, ErrorKind, Program, ProgramBuilder, Result};
 
 use crate::gemm::grid::{TILE_OVERHEAD, Tile};
@@ -11,7 +12,7 @@ pub(crate) const SOURCE: &str = include_str!("units.cl");
 const PROMISED_LOCAL_KIB: usize = 48;
 const UNIT_ERROR_CODE: Code = Code::CL_INVALID_OPERATION;
 
-/// A kind of matrix unit, and sizes for `units.cl` that suit it.
+/// A kind of matrix unit, and the sizes of a kernel for it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Unit {
     pub path: GemmPath,
@@ -21,7 +22,8 @@ pub(crate) struct Unit {
     /// Whether the unit may write an `f32` C without being asked. Units round their sums toward
     /// zero, and only a 16-bit C hides that error.
     pub is_for_f32_output: bool,
-    /// Whether the unit is chosen only if A and B are aligned. It is right for any matrices.
+    /// Whether the unit is chosen only if A and B are aligned, although it would be right for
+    /// others.
     pub is_for_aligned: bool,
     pub sizes: Sizes,
     pub build: Build,
@@ -39,10 +41,19 @@ pub(crate) struct Sizes {
     pub stages: usize,
     pub items: usize,
     pub layers: usize,
-    /// The local memory that one factor takes.
-    pub factor_bytes: usize,
+    pub factors: Factors,
     /// Whether the kernel is a pipeline, in which other warps than `items` fill the stages.
     pub is_pipeline: bool,
+}
+
+/// What a unit multiplies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Factors {
+    /// `f16` or `bf16`.
+    Halves,
+    /// An `f32` in three parts.
+    Split,
+    Doubles,
 }
 
 impl Sizes {
@@ -56,7 +67,7 @@ impl Sizes {
             stages,
             items,
             layers: 1,
-            factor_bytes: 2,
+            factors: Halves,
             is_pipeline: false,
         }
     }
@@ -73,26 +84,32 @@ impl Sizes {
 
     /// These sizes for an `f32` in three parts.
     pub(crate) const fn split(self) -> Self {
-        Self { factor_bytes: 6, ..self }
+        Self { factors: Split, ..self }
     }
 
     pub(crate) const fn for_f64(self) -> Self {
-        Self { factor_bytes: 8, ..self }
+        Self { factors: Doubles, ..self }
     }
 
     /// The work-items of a work-group. A pipeline has 4 more warps to load, and 4 to split.
     pub(crate) fn group_size(&self) -> usize {
         let more_teams = match self.is_pipeline {
-            true if self.factor_bytes == 6 => 2,
+            true if self.factors == Split => 2,
             true => 1,
             false => 0,
         };
         self.items + 128 * more_teams
     }
 
-    /// The KiB of local memory that the stages need, with the 1 KiB that NVIDIA's driver adds.
+    /// The KiB of local memory that the stages of `units.cl` need, with the 1 KiB that NVIDIA's
+    /// driver adds. A pipeline needs more.
     pub(crate) fn local_kib(&self) -> usize {
-        1 + self.stages * (self.tile_m + self.tile_n) * self.tile_k * self.factor_bytes / 1024
+        let bytes = match self.factors {
+            Halves => 2,
+            Split => 6,
+            Doubles => 8,
+        };
+        1 + self.stages * (self.tile_m + self.tile_n) * self.tile_k * bytes / 1024
     }
 
     /// How many steps of k go into one running sum, if a work-group adds up `depth` steps.
@@ -108,31 +125,45 @@ impl Unit {
     }
 
     /// Whether a healthy driver may give this error, because the unit needs more local memory than
-    /// the driver promises. A wrong result is never such an error.
+    /// the driver promises, or a later driver. A wrong result is never such an error.
     pub(crate) fn may_be_refused_with(&self, error: &Error) -> bool {
         self.sizes.local_kib() > PROMISED_LOCAL_KIB && error.code() != UNIT_ERROR_CODE
     }
 
     /// The numbers here are fitted to timings on Hopper.
     pub(crate) fn tile(&self) -> Tile {
-        let Sizes { tile_m: rows, tile_n: columns, tile_k, stages, layers, is_pipeline, .. } =
-            self.sizes;
+        let Sizes {
+            tile_m: rows,
+            tile_n: columns,
+            tile_k,
+            stages,
+            layers,
+            factors,
+            is_pipeline,
+            ..
+        } = self.sizes;
         // These kernels wait for memory, so a small tile is slower for its area.
         let loads = 1.0 / rows as f64 + 1.0 / columns as f64;
-        let (slowness, overhead) = match (self.path, self.sizes.factor_bytes) {
-            (_, 2) if is_pipeline && rows == 64 => (0.31, TILE_OVERHEAD),
-            (_, 2) if is_pipeline => (0.112 + 0.8 * loads, TILE_OVERHEAD),
-            // Layers have deep slabs, and all stages are filled even if k is small.
-            _ if layers > 1 => (6.5 * loads, stages * tile_k),
-            (GemmPath::Wgmma, 2) => (0.025 + 9.6 * loads, TILE_OVERHEAD),
-            (_, 2) => (0.1 + 9.6 * loads, TILE_OVERHEAD),
+        let slowness = match (factors, is_pipeline) {
+            (Halves, true) if rows == 64 => 0.31,
+            (Halves, true) => 0.112 + 0.8 * loads,
+            (Halves, false) if layers > 1 => 6.5 * loads,
+            (Halves, false) if self.path == GemmPath::Wgmma => 0.025 + 9.6 * loads,
+            (Halves, false) => 0.1 + 9.6 * loads,
             // These are compared with the portable kernels for `f32` and `f64`.
-            (_, 6) if is_pipeline => (0.54, 3 * TILE_OVERHEAD),
-            (_, 6) => (0.62, 3 * TILE_OVERHEAD),
-            _ if is_pipeline => (0.58, 2 * TILE_OVERHEAD),
-            _ => (0.7, 2 * TILE_OVERHEAD),
+            (Split, true) => 0.54,
+            (Split, false) => 0.62,
+            (Doubles, true) => 0.58,
+            (Doubles, false) => 0.7,
         };
-        let groups_to_fill = if self.sizes.factor_bytes == 8 && !is_pipeline { 2 } else { 1 };
+        let overhead = match factors {
+            // Layers have deep slabs, and all stages are filled even if k is small.
+            Halves if layers > 1 => stages * tile_k,
+            Halves => TILE_OVERHEAD,
+            Split => 3 * TILE_OVERHEAD,
+            Doubles => 2 * TILE_OVERHEAD,
+        };
+        let groups_to_fill = if factors == Doubles && !is_pipeline { 2 } else { 1 };
         Tile { rows, columns, groups_to_fill, slowness, overhead, is_resident: is_pipeline }
     }
 }
@@ -141,4 +172,10 @@ impl Unit {
 pub(crate) fn unit_error(message: String) -> Error {
     Error::new(ErrorKind::Unsupported, UNIT_ERROR_CODE, CALL, message)
         .with_help("try another version of the driver")
+}
+
+/// The error for a kernel that this driver cannot build.
+pub(crate) fn refusal(message: String) -> Error {
+    Error::new(ErrorKind::Unsupported, Code::CL_BUILD_PROGRAM_FAILURE, CALL, message)
+        .with_help("try a later version of the driver")
 }

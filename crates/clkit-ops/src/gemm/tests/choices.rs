@@ -106,7 +106,8 @@ fn layers_do_not_deepen_the_sums_of_an_f32_output() -> Result<()> {
     let context = Context::new(&device_of(POCL))?;
     let (input, mut output) = (context.buffer::<f16>(1 << 24)?, context.buffer::<f32>(1 << 18)?);
     let hopper = nvidia::units(Version::new(9, 0), "", Format::F16);
-    let large: Vec<_> = hopper.iter().copied().filter(|unit| unit.sizes.layers == 1).collect();
+    let large: Vec<_> =
+        hopper.iter().copied().filter(|it| it.sizes.layers == 1 && !it.sizes.is_pipeline).collect();
     for ([m, n, k], needs_layers) in
         [([16, 1024, 4096], false), ([64, 1024, 4096], false), ([16, 4096, 4096], true)]
     {

@@ -9,8 +9,9 @@ use super::fused::FUSIONS;
 use super::support::{default_tilings, gemm_with};
 use crate::factor::{Factor, MultipliesInto};
 use crate::gemm::matrix_units::{Unit, nvidia};
+use crate::gemm::tiles::Tiling;
 use crate::gemm::tuning::Method;
-use crate::runtime::element::Element;
+use crate::runtime::element::{Element, Format};
 use crate::{Batch, GemmPath, Matrix, Number, Tuning, add, gemv, transpose};
 
 const INTEL: u32 = 0x8086;
@@ -41,6 +42,11 @@ fn record_portable<T: Factor, C: Element>(queue: &Queue, layouts: &[usize]) -> R
     let tilings = largest.and_smaller(&hardware, sum);
     for tiling in default_tilings(largest, &hardware, sum) {
         record::<T, C>(queue, Case::numbered(0, WIDE), Method::Tiles(tiling), &[]);
+    }
+    // These tiles are often wider than the matrix, which needs more registers.
+    for tiling in Tiling::narrow(&hardware, sum).filter(|_| T::FORMAT == Format::F32) {
+        let shape = if tiling.tile_m > tiling.tile_n { [256, 24, 16] } else { [24, 256, 16] };
+        record::<T, C>(queue, Case::numbered(0, shape), Method::Tiles(tiling), &[]);
     }
     for &number in layouts {
         record::<T, C>(queue, Case::numbered(number, WIDE), method, &[]);
@@ -151,6 +157,13 @@ fn a_proxy_records_the_portable_kernels() -> Result<()> {
     Ok(())
 }
 
+/// An aligned product of transposed matrices, with a bias and GELU.
+fn fused_and_transposed() -> Case {
+    let mut case = Case { fusion: FUSIONS[0], ..Case::along_k(256, 256, 16) };
+    case.layouts[0].is_row_major = false;
+    case
+}
+
 /// Records each unit of this card and path that suits `case`.
 fn record_units<T: Factor, C: Element>(queue: &Queue, card: (Version, GemmPath), case: Case) {
     let is_aligned = case.layouts.iter().all(|layout| layout.is_aligned);
@@ -178,6 +191,7 @@ fn a_proxy_records_the_kernels_for_tensor_cores() -> Result<()> {
         if card.1 == GemmPath::Wgmma {
             let fused = Case { fusion: FUSIONS[0], ..Case::numbered(0, WIDE) };
             record_units::<f16, f16>(&queue, card, fused);
+            record_units::<f32, f32>(&queue, card, fused_and_transposed());
         }
     }
     for (folder, major) in [("f64_sm_80", 8), ("f64_sm_90", 9)] {
@@ -185,6 +199,7 @@ fn a_proxy_records_the_kernels_for_tensor_cores() -> Result<()> {
             (recorder(NVIDIA, folder)?, (Version::new(major, 0), GemmPath::MmaSync));
         record_units::<f64, f64>(&queue, card, Case::numbered(0, WIDE));
         record_units::<f64, f64>(&queue, card, Case::numbered(1, WIDE));
+        record_units::<f64, f64>(&queue, card, fused_and_transposed());
     }
     Ok(())
 }

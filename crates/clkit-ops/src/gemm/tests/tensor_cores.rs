@@ -89,7 +89,8 @@ fn check_pipelines<T: Factor, C: Element>(part: usize) -> Result<()> {
     let (queue, gemm) = (gpu()?, Gemm::new());
     for (turn, unit) in pipelines::<T>(&queue)?.into_iter().enumerate() {
         for number in 4 * part..4 * part + 4 {
-            let fusion = if (number + turn) % 2 == 0 { Fusion::NONE } else { FUSIONS[number % 8] };
+            let fusion =
+                [Fusion::NONE, FUSIONS[0], FUSIONS[1 + 4 * part], FUSIONS[turn + 2]][number % 4];
             for (i, shape) in SHAPES.into_iter().enumerate() {
                 let mut case = Case { fusion, ..Case::numbered(number + 8 * i, shape) };
                 case.layouts.iter_mut().for_each(|layout| layout.is_aligned = true);
@@ -251,9 +252,10 @@ fn check_layers_along_k<T: Factor, C: Element>() -> Result<()> {
 /// must cut k as finely as the slices of a large tile do.
 fn check_thin_accuracy() -> Result<()> {
     let (queue, gemm) = (gpu()?, Gemm::new());
-    let (own, mut all) = (units_for::<f16>(&queue)?, units::<f16>(&queue)?);
+    let (own, mut all) = (units_for::<f16>(&queue)?, every_unit::<f16>(&queue)?);
     all.retain(|unit| own.iter().any(|it| it.sizes == unit.sizes));
-    let large: Vec<_> = all.iter().copied().filter(|unit| unit.sizes.layers == 1).collect();
+    let large: Vec<_> =
+        all.iter().copied().filter(|it| it.sizes.layers == 1 && !it.sizes.is_pipeline).collect();
     let mut have_layers_run = false;
     for [m, n, k] in THIN_SHAPES {
         let case = Case::along_k(m, n, k);
@@ -280,6 +282,12 @@ fn check_unsplittable() -> Result<()> {
         for unit in every_unit::<f32>(&queue)? {
             assert_eq!(case.check::<f32, f32>(&queue, &gemm, &[unit])?.path, unit.path);
         }
+    }
+    // A and B are transposed, and more tiles follow those that have such values.
+    let mut case = Case { data: UNSPLITTABLE_DATA[0], ..Case::numbered(3, [1544, 1544, 40]) };
+    case.layouts.iter_mut().for_each(|layout| layout.is_aligned = true);
+    for unit in pipelines::<f32>(&queue)? {
+        assert_eq!(case.check::<f32, f32>(&queue, &gemm, &[unit])?.path, unit.path);
     }
     let case = Case { data: UNSPLITTABLE_DATA[0], ..Case::plain(300, 280, 70) };
     for unit in every_unit::<f16>(&queue)? {

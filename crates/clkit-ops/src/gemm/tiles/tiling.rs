@@ -85,7 +85,8 @@ impl Tiling {
             false => shape.n >= it.tile_n && shape.m <= it.tile_m,
         };
         let mut choices = self.and_smaller(hardware, sum);
-        choices.extend(Self::narrow(hardware, sum).filter(fits));
+        choices
+            .extend(Self::narrow(hardware, sum).filter(|it| it.area() <= self.area() && fits(it)));
         choices
     }
 

@@ -3,10 +3,10 @@
 use clkit::{Program, ProgramBuilder, Result};
 
 use super::rewrite;
-use crate::gemm::matrix_units::unit::{SOURCE, Sizes, unit_error};
+use crate::gemm::grid::RESIDENT_SCRATCH;
+use crate::gemm::matrix_units::unit::{SOURCE, Sizes, refusal};
 
-/// The first PTX whose assembler takes the strides of a tensor map as documented. Earlier ones make
-/// them 16 times too long.
+/// Some assemblers before this version make the strides of a tensor map 16 times too long.
 const PTX_FOR_PIPELINE: [u32; 2] = [8, 6];
 const PTX_FOR_WGMMA: [u32; 2] = [8, 0];
 
@@ -53,6 +53,7 @@ fn with_wgmma<'a>(builder: ProgramBuilder<'a>, sizes: &Sizes) -> ProgramBuilder<
 
 fn build_pipeline(builder: ProgramBuilder<'_>) -> Result<Program> {
     let builder = builder
+        .define("RESIDENT_SCRATCH", RESIDENT_SCRATCH)
         .header("signals.cl", include_str!("pipeline/signals.cl"))
         .header("boxes.cl", include_str!("pipeline/boxes.cl"))
         .header("stages.cl", include_str!("pipeline/stages.cl"))
@@ -72,10 +73,10 @@ fn build_for_sm_90a(
     let reveal = |ptx: &Vec<u8>| rewrite::reveal(ptx, oldest_ptx);
     let revealed = hidden.iter().map(reveal).collect::<Option<Vec<_>>>().ok_or_else(|| {
         let [major, minor] = oldest_ptx;
-        unit_error(format!("the driver's binary is not PTX {major}.{minor} or later for sm_90"))
+        refusal(format!("the driver's binary is not PTX {major}.{minor} or later for sm_90"))
     })?;
     // SAFETY: each binary is the complete PTX from its own device, and the driver parses it again.
-    // The revealed instructions touch only the kernel's registers and local memory.
+    // The revealed instructions are part of the kernel's source, which stays inside its matrices.
     unsafe { builder.build_binaries(&revealed) }
 }
 

@@ -1,8 +1,8 @@
-// The product of aligned matrices on Hopper, as a pipeline with no barriers in it.
+// The product of aligned matrices on Hopper, as a pipeline whose loops have no barriers.
 //
 // Each compute unit has one work-group, which takes one tile after another. One work-item has the
 // copy engine fill the stages. ITEMS others multiply them with the instructions of unit.cl, as in
-// units.cl. So the first slabs of a tile arrive while the last tile is still being stored.
+// units.cl. So the first slabs of a tile arrive while the previous one is still being stored.
 //
 // There is only one product, and it has no slices. C's rows are multiples of 16 bytes long.
 
@@ -29,8 +29,13 @@
 #define FIRST_SPLITTER (ITEMS + TEAM)
 #define SET_REGISTERS(change, count)                                                               \
     __asm__ volatile(HIDDEN "setmaxnreg." change ".sync.aligned.u32 %0;" :: "n"(count) : "memory")
-// A compute unit has 512 registers for each work-item of a team. With two teams, all have enough.
+// If only one team multiplies, all have enough registers from the start.
 #define TRADES_REGISTERS (ITEMS > TEAM)
+// A team waits until the others have given up the registers that it asks for. So these must add up
+// to no more than the teams start with, which is 3 x 168, or 4 x 128 with the team that splits.
+#define LOADER_REGISTERS 24
+#define SPLITTER_REGISTERS 72
+#define MULTIPLIER_REGISTERS (IS_SPLIT ? 208 : 240)
 
 #if IS_SPLIT
 #include <splitting.cl>
@@ -48,6 +53,12 @@ INLINE void sum_slabs(SUM *sums, local Room *room, Turn *turn, uint k) {
             add_product(sums, &pending, stage->a, stage->b, step, true);
         end_products();
         finish_products(sums, &pending);
+#if FACTOR_BYTES == 8
+        // This unit reads the stage with ordinary loads, which the engine's next copy could
+        // overtake.
+        publish_to_engines();
+        meet_warp();
+#endif
         arrive_if(LANE == 0, room->emptied + turn->stage);
     }
 }
@@ -58,7 +69,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS + (IS_SPLIT ? 2 : 1) * TEAM, 1,
 void multiply(PRODUCT_PARAMETERS, global ulong *scratch) {
     // The swizzle repeats every 1024 bytes.
     local Room room __attribute__((aligned(1024)));
-    global Map *maps = (global Map *)scratch + MAPS * get_group_id(0);
+    global Map *maps = (global Map *)(scratch + RESIDENT_SCRATCH * get_group_id(0));
     uint item = get_local_id(0);
     a += a_offset;
     b += b_offset;
@@ -84,17 +95,17 @@ void multiply(PRODUCT_PARAMETERS, global ulong *scratch) {
 
 #if IS_SPLIT
     if (item >= FIRST_SPLITTER) {
-        SET_REGISTERS("dec", 104);
+        SET_REGISTERS("dec", SPLITTER_REGISTERS);
         split_tiles(&room, item - FIRST_SPLITTER, m, n, k);
         return;
     }
 #endif
     if (item >= LOADER) {
-        if (TRADES_REGISTERS) SET_REGISTERS("dec", 24);
+        if (TRADES_REGISTERS) SET_REGISTERS("dec", LOADER_REGISTERS);
         if (item == LOADER) load_tiles(&room, maps, m, n, k);
         return;
     }
-    if (TRADES_REGISTERS) SET_REGISTERS("inc", IS_SPLIT ? 192 : 240);
+    if (TRADES_REGISTERS) SET_REGISTERS("inc", MULTIPLIER_REGISTERS);
     if (LANE == 0) adopt_map(maps + C_MAP);
     meet_warp();
     // The second team starts late, so that each team multiplies while the other one stores. With
@@ -106,13 +117,15 @@ void multiply(PRODUCT_PARAMETERS, global ulong *scratch) {
     FOR_EACH_OWN_TILE(tile, m, n) {
         uint2 place = place_of(tile, m, n);
         int top = place.x * TILE_M, left = place.y * TILE_N, rows = m - top, columns = n - left;
-        TileBias bias = load_bias(bias_from(WHOLE_BIAS, top, left), rows, columns);
         SUM sums[SUMS] = {0};
 #if IS_SPLIT
         if (!sum_split_slabs(sums, &room, &turn, k))
             sum_plainly(sums, rows, columns, k, a + index_of(A_ALONG_K, a_stride, top, 0), a_stride,
                         b + index_of(B_ALONG_K, b_stride, left, 0), b_stride);
+        // There are no registers to hold the bias during the products.
+        TileBias bias = load_bias(bias_from(WHOLE_BIAS, top, left), rows, columns);
 #else
+        TileBias bias = load_bias(bias_from(WHOLE_BIAS, top, left), rows, columns);
         sum_slabs(sums, &room, &turn, k);
 #endif
         scale_and_add_bias(sums, alpha, &bias);

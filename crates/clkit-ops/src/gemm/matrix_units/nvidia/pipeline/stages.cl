@@ -23,6 +23,8 @@ typedef struct {
 
 // A work-group's maps are in this order.
 enum { A_MAP, B_MAP, C_MAP, MAPS };
+// This does not compile unless the maps fill the scratch memory that the host gives a work-group.
+typedef char maps_fit[MAPS * sizeof(Map) == RESIDENT_SCRATCH * sizeof(ulong) ? 1 : -1];
 
 // A place in the ring, and whether the round through it is an odd one.
 typedef struct {
