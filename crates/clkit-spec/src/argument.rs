@@ -134,7 +134,7 @@ fn is_exactly(pointee: DataType, element: HostType) -> bool {
     matches!(pointee, DataType::Number { scalar, width: 1 } if Some(scalar) == element.scalar)
 }
 
-#[inline]
+#[inline(never)]
 fn is_compatible(pointee: DataType, element: HostType) -> bool {
     // One size must be a multiple of the other. This refuses `[f32; 3]` for `float3`.
     let sizes_divide = || {

@@ -60,7 +60,12 @@ pub(super) fn bind(
         bound.forget_svm(kernel, values, !indirect.is_empty())?;
     }
     for (parameter, value) in kernel.signature().specs().zip(values) {
-        set(kernel, bound, parameter, value)?;
+        // As in the checks, the two usual kinds each get a copy for that kind alone.
+        match value.payload {
+            Payload::Buffer { .. } => set(kernel, bound, parameter, value)?,
+            Payload::Bytes(_) => set(kernel, bound, parameter, value)?,
+            _ => set_rare(kernel, bound, parameter, value)?,
+        }
     }
     if !indirect.is_empty() {
         set_indirect(kernel, bound, indirect)?;
@@ -77,6 +82,17 @@ pub(super) fn unbind_buffers(kernel: &Kernel, bound: &mut BoundArguments, values
             let _ = set(kernel, bound, parameter, &Value::NULL);
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn set_rare(
+    kernel: &Kernel,
+    bound: &mut BoundArguments,
+    parameter: &Parameter,
+    value: &Value<'_>,
+) -> Result<()> {
+    set(kernel, bound, parameter, value)
 }
 
 #[inline(always)]

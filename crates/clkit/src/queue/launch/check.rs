@@ -1,7 +1,8 @@
 //! Checks a launch's arguments, and collects the memory that they use.
 
-use clkit_spec::argument::check;
+use clkit_spec::argument::{Mismatch, check};
 use clkit_spec::launch::{CALL, check_local_memory, wrong_argument_count};
+use clkit_spec::parameter::Parameter;
 use clkit_spec::types as spec;
 use smallvec::SmallVec;
 
@@ -32,8 +33,16 @@ pub(super) fn check_arguments<'a>(
 
     let mut local_bytes = 0u64;
     for (parameter, value) in parameters.zip(values) {
-        check(parameter, value.to_spec())
-            .map_err(|mismatch| mismatch_error(mismatch, kernel.name(), parameter, value))?;
+        let wrong = |mismatch| mismatch_error(mismatch, kernel.name(), parameter, value);
+        // The first two arms are the usual ones. Each gets a copy of the rules for its kind alone.
+        match value.payload {
+            Payload::Buffer { .. } => check(parameter, value.to_spec()).map_err(wrong)?,
+            Payload::Bytes(_) => {
+                check(parameter, value.to_spec()).map_err(wrong)?;
+                continue;
+            }
+            _ => check_rare(parameter, value).map_err(wrong)?,
+        }
         let owned = |owner| {
             let describe = || format!("{}, {value:?},", parameter.describe(kernel.name()));
             context.require_own(owner, "clSetKernelArg", describe)
@@ -64,4 +73,10 @@ pub(super) fn check_arguments<'a>(
     }
     check_local_memory(kernel.name(), &kernel.0.limits[queue.position].enforced, local_bytes)
         .map_err(|mistake| Error::from_mistake(ErrorKind::Usage, mistake))
+}
+
+#[cold]
+#[inline(never)]
+fn check_rare(parameter: &Parameter, value: &Value<'_>) -> Result<(), Mismatch> {
+    check(parameter, value.to_spec())
 }
