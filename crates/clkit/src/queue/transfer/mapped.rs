@@ -106,7 +106,12 @@ impl Direction {
 
 fn is_memcpy_slow(from: usize, to: usize, bytes: usize) -> bool {
     let reach = if is_large(bytes) { 1024 } else { 32 };
-    (1..reach).contains(&(to.wrapping_sub(from) % PAGE))
+    (1..reach).contains(&distance(from, to))
+}
+
+/// How far the target lies after the source, within a page.
+fn distance(from: usize, to: usize) -> usize {
+    to.wrapping_sub(from) % PAGE
 }
 
 /// # Safety
@@ -119,14 +124,15 @@ unsafe fn copy(from: *const u8, to: *mut u8, bytes: usize) {
     if !is_memcpy_slow(from.as_ptr().addr(), to.as_ptr().addr(), bytes) {
         return to.copy_from_slice(from);
     }
+    // At this distance glibc copies a piece backwards. The pieces follow it, to suit the prefetcher.
+    let goes_backwards = distance(from.as_ptr().addr(), to.as_ptr().addr()) < 256;
     let shares = Mutex::new(from.chunks(SHARE).zip(to.chunks_mut(SHARE)));
     let next = || lock(&shares).next();
     let work = || {
         while let Some((from, to)) = next() {
-            // Backwards, each load moves away from the recent stores.
-            for (from, to) in from.rchunks(PIECE).zip(to.rchunks_mut(PIECE)) {
-                to.copy_from_slice(from);
-            }
+            let pieces = from.chunks(PIECE).zip(to.chunks_mut(PIECE));
+            let copy = |(from, to): (&[u8], &mut [u8])| to.copy_from_slice(from);
+            if goes_backwards { pieces.rev().for_each(copy) } else { pieces.for_each(copy) }
         }
     };
     // Small pieces do not bypass the cache, as a large `memcpy` does. Threads make up for that.
