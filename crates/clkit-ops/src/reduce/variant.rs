@@ -74,11 +74,16 @@ impl Variant {
                 builder = builder.define(name, spacing);
             }
         }
+        // rusticl gives wrong results for a packed state that has bytes before its indices.
+        let is_widened = operation.fields() > 1 && element.size() == 1;
+        let value = if is_widened { Scalar::Int } else { element };
         let builder = match operation {
             Operation::Sum => builder.header("operation.cl", include_str!("sum.cl")),
             Operation::Norm => builder.header("operation.cl", include_str!("norm.cl")),
             Operation::Extreme { is_max, finds_index } => builder
                 .header("operation.cl", include_str!("extreme.cl"))
+                .define("VALUE", value)
+                .define("VALUE_MASK", integer(value.size(), false))
                 .define("BEATS", if is_max { ">" } else { "<" })
                 .define("PADDING", limits(element)[usize::from(!is_max)])
                 .define("TURN", integer(element.size(), true))

@@ -16,13 +16,20 @@
 #define STRIDED 3
 
 // Reads `count` elements that are `step` apart, and fills the rest of `vector` with `padding`.
+// Bytes are padded first, because rusticl loses a `char` padding that `?:` chooses.
 #define LOAD(T, vector, spacing, address, step, count, padding)                             \
     {                                                                                       \
         global const T *from = (address);                                                   \
         if ((spacing) == STRIDED || (count) < WIDTH) {                                      \
             T each[WIDTH];                                                                  \
-            UNROLLED for (int e = 0; e < WIDTH; e++)                                        \
-                each[e] = e < (count) ? from[e * (step)] : (T)(padding);                    \
+            if (sizeof(T) == 1) {                                                           \
+                WIDE(vstore)((WIDE(T))((T)(padding)), 0, each);                             \
+                UNROLLED for (int e = 0; e < WIDTH; e++)                                    \
+                    if (e < (count)) each[e] = from[e * (step)];                            \
+            } else {                                                                        \
+                UNROLLED for (int e = 0; e < WIDTH; e++)                                    \
+                    each[e] = e < (count) ? from[e * (step)] : (T)(padding);                \
+            }                                                                               \
             vector = WIDE(vload)(0, each);                                                  \
         } else if ((spacing) == ALIGNED) {                                                  \
             vector = *(global const WIDE(T) *)from;                                         \
