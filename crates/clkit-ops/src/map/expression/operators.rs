@@ -43,6 +43,10 @@ pub(super) fn binary(
             let (Mask(a), Mask(b)) = (code.truth(&left), code.truth(&right));
             return Ok(Value::Truth(code.mask(format_args!("{a} {} {b}", &operator[..1]))));
         }
+        "&" | "|" | "^" if matches!((&left, &right), (Value::Truth(_), Value::Truth(_))) => {
+            let (Mask(a), Mask(b)) = (code.truth(&left), code.truth(&right));
+            return Ok(Value::Truth(code.mask(format_args!("{a} {operator} {b}"))));
+        }
         "<<" | ">>" => return shift(code, operator, &left, &right).map(Value::Number),
         "<" | "<=" | ">" | ">=" if matches!(left, Value::Truth(_)) => {
             let message = format!("`{operator}` compares the result of a comparison");
