@@ -84,7 +84,7 @@ functions! {
             let context = context_of(queue)?;
             buffer.write(match size {
                 0 => null_mut(),
-                _ => RawCommand::create_buffer(&context, size)?,
+                _ => create_buffer(&context, size)?,
             });
         }
         Ok(())
@@ -139,9 +139,26 @@ pub(super) unsafe fn queue(raw: cl_command_queue) -> Result<Queue> {
 /// # Safety
 /// `queue` must be null or live.
 unsafe fn context_of(queue: cl_command_queue) -> Result<Context> {
-    let kept = find(&lock(&CONTEXTS), queue)?;
+    if let Some(kept) = find(&lock(&CONTEXTS), queue)? {
+        return Ok(kept.context().clone());
+    }
     // SAFETY: the caller's promise.
-    kept.map_or_else(|| unsafe { drivers::context_of(queue) }, |kept| Ok(kept.context().clone()))
+    let new = unsafe { drivers::context_of(queue)? };
+    // Only the kept `Context` has the scratch memory, and another queue may have brought it here.
+    let contexts = lock(&CONTEXTS);
+    let mut kept = contexts.iter().map(|queues| queues[0].context());
+    Ok(kept.find(|it| it.as_raw() == new.as_raw()).unwrap_or(&new).clone())
+}
+
+/// If the device has no room, this frees the scratch memory and tries again.
+fn create_buffer(context: &Context, size: usize) -> Result<cl_mem> {
+    RawCommand::create_buffer(context, size).or_else(|error| {
+        let can_fit = error.code() != Code::CL_INVALID_BUFFER_SIZE;
+        match can_fit && clkit_ops::release_scratch(context)? > 0 {
+            true => RawCommand::create_buffer(context, size),
+            false => Err(error),
+        }
+    })
 }
 
 /// Fails if `raw` is null.

@@ -38,6 +38,11 @@ impl Call<'_> {
         len: usize,
         (raw, lowest, increment): (cl_mem, usize, isize),
     ) -> Result<OwnedVector<T>> {
+        // Only such a vector would start before its buffer, and Rust's advice for that is not BLAS's.
+        if increment < 0 && len.saturating_sub(1).checked_mul(increment.unsigned_abs()).is_none() {
+            let message = format!("`{name}` cannot have {len} elements that are {increment} apart");
+            return Err(invalid(message, "check its length and its increment"));
+        }
         Ok(OwnedVector { buffer: self.buffer(name, raw, len == 0)?, len, lowest, increment })
     }
 

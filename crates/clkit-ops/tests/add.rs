@@ -78,8 +78,8 @@ fn unsuitable_buffers_are_refused_by_proxy() -> Result<()> {
         |b, mut sum| Ok(add(&queue, &make(4, Access::ReadOnly)?, &b, &mut sum).unwrap_err());
     let cases: [(Result<_>, _); 3] = [
         (refusal(make(3, Access::ReadWrite)?, make(4, Access::ReadWrite)?), "`b` has 3"),
-        (refusal(make(4, Access::WriteOnly)?, make(4, Access::ReadWrite)?), "`b` is WriteOnly"),
-        (refusal(make(4, Access::ReadWrite)?, make(4, Access::ReadOnly)?), "`sum` is ReadOnly"),
+        (refusal(make(4, Access::WriteOnly)?, make(4, Access::ReadWrite)?), "`b` is write-only"),
+        (refusal(make(4, Access::ReadWrite)?, make(4, Access::ReadOnly)?), "`sum` is read-only"),
     ];
     for (error, reason) in cases {
         assert_mentions(error?, &[reason]);

@@ -114,8 +114,8 @@ fn mistakes_are_refused_and_leave_c_alone_on_pocl() -> Result<()> {
         (refusal(a, b.leading_dimension(usize::MAX), 0.0, c()?, 3), "its buffer has 12"),
         (refusal(a.offset(usize::MAX), b, 0.0, c()?, 3), "its buffer has 12"),
         (refusal(b, a, 0.0, c()?, 4), "`c` (4 x 4, row-major"),
-        (refusal(Matrix::row_major(&write_only, 3, 4), b, 0.0, c()?, 3), "`a` is WriteOnly"),
-        (refusal(a, b, 0.0, make(Access::ReadOnly)?, 3), "`c` is ReadOnly"),
+        (refusal(Matrix::row_major(&write_only, 3, 4), b, 0.0, c()?, 3), "`a` is write-only"),
+        (refusal(a, b, 0.0, make(Access::ReadOnly)?, 3), "`c` is read-only"),
         (refusal(a, b, 1.0, make(Access::WriteOnly)?, 3), "`beta` is not 0"),
         (
             refusal(a, Matrix::row_major(&shared, 4, 3), 0.0, shared.slice(..)?, 3),

@@ -42,6 +42,7 @@ static void matrices(void) {
     INVALID("`incx` is 0", gemv(0, 0));
     INVALID("reaches index 4", gemv(1, -3));
     INVALID("reaches index", gemv((size_t)-1, PTRDIFF_MIN));
+    INVALID("check its length and its increment", clkit_sum(queue, CLKIT_F32, CLKIT_F32, 4, x, 0, PTRDIFF_MIN, y, 0, NO_EVENTS));
 }
 
 static void handles(float *values) {
@@ -54,7 +55,7 @@ static void handles(float *values) {
     FAILS(CL_INVALID_MEM_OBJECT, "`a` is NULL", clkit_sgemm(queue, 101, 111, 111, 2, 2, 2, 0, NULL, 0, 2, x, 0, 2, 0, y, 0, 2, NO_EVENTS));
     FAILS(CL_INVALID_MEM_OBJECT, "`a` is not a buffer", gemm(101, 111, 2, image, 2, y));
     FAILS(CL_INVALID_CONTEXT, "`c` belongs to another context", gemm(101, 111, 2, x, 2, foreign));
-    INVALID("`c` is ReadOnly", gemm(101, 111, 2, x, 2, buffer_of(CL_MEM_READ_ONLY, 16, values)));
+    INVALID("`c` is read-only", gemm(101, 111, 2, x, 2, buffer_of(CL_MEM_READ_ONLY, 16, values)));
     FAILS(CL_INVALID_COMMAND_QUEUE, "`queue` is NULL", clkit_sort(NULL, CLKIT_F32, 4, y, 0, NO_EVENTS));
     FAILS(CL_INVALID_CONTEXT, "`context` is NULL", clkit_release_context(NULL));
     FAILS(CL_INVALID_CONTEXT, "another context", clkit_release_buffer(queue, foreign));

@@ -131,13 +131,22 @@ fn no_second_loader_is_loaded() {
     output_of(machine.build("loaders.c", &["-ldl"]).args([POCL, "driver"]));
 }
 
-#[test]
-fn a_staged_transfer_follows_earlier_commands_by_proxy() {
+fn passes_by_proxy(file: &str, options: &[&str]) {
     let machine = Machine::with(POCL);
     // The proxy's queues are PoCL's, so clkit finds it only if it looks like a loader.
     let proxy = machine.path("libOpenCL-proxy.so");
-    fs::copy(Proxy::new(&["DISCRETE", "MAJOR=1", "MINOR=2"]).path(), &proxy).unwrap();
-    output_of(machine.build("staging.c", &["-ldl"]).arg(proxy));
+    fs::copy(Proxy::new(options).path(), &proxy).unwrap();
+    output_of(machine.build(file, &["-ldl"]).arg(proxy));
+}
+
+#[test]
+fn a_staged_transfer_follows_earlier_commands_by_proxy() {
+    passes_by_proxy("staging.c", &["DISCRETE", "MAJOR=1", "MINOR=2"]);
+}
+
+#[test]
+fn scratch_memory_makes_room_for_a_buffer_by_proxy() {
+    passes_by_proxy("full.c", &["MEMORY=1048576", "MAJOR=1", "MINOR=2"]);
 }
 
 #[test]

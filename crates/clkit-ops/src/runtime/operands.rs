@@ -104,7 +104,7 @@ impl<'a> Call<'a> {
         beta: f64,
     ) -> Result<Operand<'n>> {
         if beta != 0.0 && view.buffer().access() == Access::WriteOnly {
-            let message = format!("`{name}` is WriteOnly, but `beta` is not 0");
+            let message = format!("`{name}` is write-only, but `beta` is not 0");
             return Err(self.usage_error(message, "let kernels read it too"));
         }
         self.output(name, view)
@@ -192,7 +192,8 @@ impl<'a> Call<'a> {
 
     fn forbid(self, access: Access, name: &str, view: &impl View, help: &str) -> Result<()> {
         if view.buffer().access() == access {
-            return Err(self.usage_error(format!("`{name}` is {access:?}"), help));
+            let limit = if access == Access::ReadOnly { "read-only" } else { "write-only" };
+            return Err(self.usage_error(format!("`{name}` is {limit}"), help));
         }
         Ok(())
     }

@@ -198,7 +198,7 @@ fn the_bias_is_checked_like_any_operand_on_oclgrind() -> Result<()> {
         (fused().bias_per_column(&input), "one element for each column of `c`"),
         (fused().bias_per_column(three.offset(13)), "reaches index 15"),
         (fused().bias_per_column(three.offset(11)), "`c` shares elements with `bias`"),
-        (fused().bias_per_column(&write_only), "`bias` is WriteOnly"),
+        (fused().bias_per_column(&write_only), "`bias` is write-only"),
         (fused().bias_per_column(&foreign), "`bias` belongs to another context"),
     ] {
         assert_mentions(run(fused).unwrap_err(), &[reason]);

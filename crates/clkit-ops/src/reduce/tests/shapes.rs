@@ -86,6 +86,17 @@ fn argmax_takes_the_first_nan_or_the_first_of_equals() {
 }
 
 #[test]
+fn the_greatest_byte_and_its_index_are_found() {
+    on_each_queue(|queue, _| {
+        let mut values = vec![0u8; if is_oclgrind(queue) { 500 } else { 5000 }];
+        values[2] = 200;
+        let x = queue.context().buffer_from(&values)?;
+        assert_eq!((max_to_host(queue, &x)?, argmax_to_host(queue, &x)?), (200, 2));
+        Ok(())
+    });
+}
+
+#[test]
 fn other_types_are_right() {
     macro_rules! check_type {
         ($queue:ident, $random:ident, $type:ty, $value:expr) => {{
@@ -128,6 +139,7 @@ fn the_limits_of_a_type_do_not_lose_to_the_padding() {
         argmin(queue, &x, &index)?;
         assert_eq!((queue.read(&least)?, queue.read(&index)?), (vec![u16::MAX], vec![0]));
         assert_eq!(max_to_host(queue, &context.buffer_from(&[i32::MIN; 5])?)?, i32::MIN);
+        assert_eq!(max_to_host(queue, &context.buffer_from(&[i8::MIN; 3])?)?, i8::MIN);
         Ok(())
     });
 }
@@ -208,7 +220,7 @@ fn unsuitable_operands_are_refused() {
             (sum(&queue, endless, one), "`x` has more than"),
             (sum(&queue, Lanes::along(endless, &[3, 1 << 63], 1), &to), "`x` has more than"),
             (sum(&queue, &to, one), "`results` shares elements with `x`"),
-            (sum(&queue, &x, &read_only), "`results` is ReadOnly"),
+            (sum(&queue, &x, &read_only), "`results` is read-only"),
             (dot(&queue, &x, Vector::new(&x, 5), one), "`x` has 6 elements, but `y` has 5"),
             (max(&queue, Vector::new(&x, 0), one), "no elements to choose from"),
         ];
