@@ -66,6 +66,8 @@ pub(super) enum GemmType {
     Bf16,
     /// Floats, multiplied with `Precision::Split`.
     SplitF32,
+    /// Half floats, multiplied with `GemmPath::MmaSync` even where another path is faster.
+    MmaSyncF16,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,7 +80,7 @@ pub(super) enum Group {
     Operations,
 }
 
-static BENCHMARKS: [Benchmark; 25] = {
+static BENCHMARKS: [Benchmark; 26] = {
     use Workload::{Add, Compute, Gemm, Launch, Memory, Transfer};
     const fn row(name: &'static str, workload: Workload, description: Template) -> Benchmark {
         Benchmark { name, workload, description }
@@ -153,6 +155,11 @@ static BENCHMARKS: [Benchmark; 25] = {
             template!("Matrix multiply of floats, split for tensor cores"),
         ),
         row(
+            "gemm-f16-mma",
+            Gemm(GemmType::MmaSyncF16),
+            template!("Like gemm-f16, with NVIDIA's mma.sync; runs only if named"),
+        ),
+        row(
             "gemv",
             Workload::Operation(Operation::Gemv),
             template!("Multiplies a matrix of floats by a vector; the matrix counts"),
@@ -173,11 +180,14 @@ static BENCHMARKS: [Benchmark; 25] = {
 };
 
 /// The benchmarks that are in `names`, or whose group is. An empty list selects all but the
-/// operations, because building their kernels would make the usual run much longer.
+/// operations, because building their kernels would make the usual run much longer. A forced path
+/// is not what programs get, so only its own name selects it.
 pub(super) fn selected(names: &[String]) -> impl Iterator<Item = &'static Benchmark> {
     BENCHMARKS.iter().filter(move |it| {
-        names.is_empty() && it.group() != Group::Operations
-            || names.iter().any(|name| name == it.name || name == it.group().name())
+        let is_named = |wanted| names.iter().any(|name| name == wanted);
+        let has_group =
+            names.is_empty() && it.group() != Group::Operations || is_named(it.group().name());
+        is_named(it.name) || has_group && it.workload != Workload::Gemm(GemmType::MmaSyncF16)
     })
 }
 
@@ -230,7 +240,7 @@ impl GemmType {
         match self {
             Self::F32 | Self::SplitF32 => [4, 4, 4],
             Self::F64 => [8, 8, 8],
-            Self::F16 | Self::Bf16 => [2, 2, 4],
+            Self::F16 | Self::MmaSyncF16 | Self::Bf16 => [2, 2, 4],
         }
     }
 }

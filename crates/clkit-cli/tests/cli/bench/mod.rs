@@ -92,6 +92,13 @@ fn sum_scan_and_sort_score_on_request() {
 }
 
 #[test]
+fn no_other_path_is_measured_as_mma_sync() {
+    let run = json(&mut bench(&pocl(), "gemm-f16 gemm-f16-mma --size 32"), 0);
+    assert_eq!(column(&run["results"], "status"), ["ok", "skipped"]);
+    assert_mentions(&result(&run, "gemm-f16-mma")["reason"], &["no mma.sync path"]);
+}
+
+#[test]
 fn what_a_device_lacks_is_skipped_with_the_reason() {
     let machine = Machine::with(Vendors::empty().with("rusticl", RUSTICL));
     let mut command = bench(&machine, "memory-read compute-f32 compute-f64 gemm-f64 --size 32");

@@ -58,6 +58,7 @@ fn roof_or_point(result: &BenchmarkResult, bandwidth: f64) -> Option<Series> {
         }
         Workload::Compute(NumberType::F64) | Workload::Gemm(GemmType::F64) => "orange",
         Workload::Compute(NumberType::F16) | Workload::Gemm(GemmType::F16) => "green",
+        Workload::Gemm(GemmType::MmaSyncF16) => "green",
         Workload::Gemm(GemmType::Bf16) => "purple",
         Workload::Gemm(GemmType::SplitF32) => "pink",
         _ => return None,

@@ -61,6 +61,8 @@ impl Sum for f64 {
 struct SquareProduct<'a> {
     bench: &'a BenchContext,
     gemm: Gemm,
+    /// The only path that may be measured, if the benchmark names one.
+    path: Option<GemmPath>,
     n: usize,
 }
 
@@ -70,7 +72,7 @@ macro_rules! for_type_of {
         match $gemm_type {
             GemmType::F32 | GemmType::SplitF32 => $product.$method::<f32>(),
             GemmType::F64 => $product.$method::<f64>(),
-            GemmType::F16 => $product.$method::<f16>(),
+            GemmType::F16 | GemmType::MmaSyncF16 => $product.$method::<f16>(),
             GemmType::Bf16 => $product.$method::<bf16>(),
         }
     };
@@ -101,7 +103,20 @@ impl<'a> SquareProduct<'a> {
         bench.require_memory(n.saturating_mul(n), &[a, b, c, a, b])?;
         let is_split = gemm_type == GemmType::SplitF32;
         let precision = if is_split { Precision::Split } else { Precision::Plain };
-        Ok(Self { bench, gemm: Gemm::new().precision(precision), n })
+        let path = (gemm_type == GemmType::MmaSyncF16).then_some(GemmPath::MmaSync);
+        let gemm = path.into_iter().fold(Gemm::new().precision(precision), Gemm::path);
+        Ok(Self { bench, gemm, path, n })
+    }
+
+    /// The library takes the portable path where it cannot take the one that was asked for.
+    fn require_path(&self, report: &GemmReport) -> Result<(), NotMeasured> {
+        let Some(path) = self.path.filter(|&path| path != report.path) else { return Ok(()) };
+        Err(NotMeasured::Unsupported(match &report.fell_back_because {
+            Some(error) => {
+                message!("the {path} path did not work: {reason}", path, reason = error.message())
+            }
+            None => message!("the device has no {path} path for this size", path),
+        }))
     }
 
     fn multiply<T: Input>(
@@ -134,11 +149,15 @@ impl<'a> SquareProduct<'a> {
         // C starts as NaN, so an element that is never written makes the error NaN.
         let mut c = self.tiled(&[T::Sum::nearest(f64::NAN)], 1)?;
 
+        if self.path.is_some() {
+            self.require_path(&self.multiply(&a, &b, &mut c)?)?;
+        }
         let mut report = None;
         let work = || self.multiply(&a, &b, &mut c).map(|made| report = Some(made));
         let statistics = THOROUGH.rate(&bench.queue, 2.0 * (n as f64).powi(3), work)?;
-        let GemmReport { path, fell_back_because, .. } =
-            report.expect("the multiply has run at least once");
+        let report = report.expect("the multiply has run at least once");
+        self.require_path(&report)?;
+        let GemmReport { path, fell_back_because, .. } = report;
 
         let error = self.relative_error(&c, &product_in_f64(&rows, &columns, n))?;
         // The limit allows for tensor cores, which round every sum toward zero. For comparison, the
