@@ -47,6 +47,24 @@ fn a_program_is_rebuilt() {
 }
 
 #[test]
+fn each_live_context_may_build_a_program() {
+    let building = |ending| {
+        format!(
+            "for (int i = 0; i < 2; i++) {{
+                cl_context own = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+                cl_program program = clCreateProgramWithSource(own, 1, (const char **)&SCALE, NULL, NULL);
+                clBuildProgram(program, 0, NULL, NULL, NULL, NULL); // here
+                {ending}
+            }}"
+        )
+    };
+    let report = Host::doing(&building("")).report("trace", 0);
+    assert!(!column(&report["findings"], "id").iter().any(|it| *it == "program-rebuilt"));
+    let releasing = building("clReleaseProgram(program); clReleaseContext(own);");
+    assert_advises("program-rebuilt", &releasing, &["built 2 times"]);
+}
+
+#[test]
 fn a_buffer_is_created_in_a_loop() {
     let body = "for (int i = 0; i < 100; i++)\nclReleaseMemObject(BUFFER(5000 + i)); // here";
     assert_advises("buffer-in-loop", body, &["5.10 kB", "99 times"]);

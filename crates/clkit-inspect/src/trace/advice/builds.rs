@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use clkit_host::message;
 use clkit_layer::format::{Function, Parameter as P};
 use clkit_layer::read::Call;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::advice;
 use crate::findings::Findings;
@@ -24,7 +24,8 @@ pub(super) struct RepeatedBuilds(BTreeMap<u64, Builds>);
 
 #[derive(Default)]
 struct Builds {
-    options: FxHashSet<Vec<u8>>,
+    /// Each set of options, with the contexts in which it was used.
+    options: FxHashMap<Vec<u8>, FxHashSet<u64>>,
     /// The builds whose options had been used before.
     repeats: Tally,
     /// The other builds, except the first.
@@ -48,7 +49,8 @@ impl Observer for RepeatedBuilds {
         let objects = &process.objects;
         let Some(program) = objects.program(call.subject()) else { return };
         let (Input::Source(texts) | Input::Binaries(texts)) = &*program.input else { return };
-        let of_context = objects.devices_of_context(objects.context_of(call.subject()));
+        let context = objects.context_of(call.subject());
+        let of_context = objects.devices_of_context(context);
         let of_context = Vec::from_iter(of_context.unwrap_or_default().iter().map(|it| it.handle));
         let key = FxBuildHasher.hash_one((
             texts,
@@ -58,10 +60,16 @@ impl Observer for RepeatedBuilds {
         ));
 
         let builds = self.0.entry(key).or_default();
-        let tally = match builds.options.insert(call.bytes(P::options).into()) {
-            true if builds.options.len() == 1 => return,
-            true => &mut builds.variants,
-            false => &mut builds.repeats,
+        let contexts = builds.options.entry(call.bytes(P::options).into()).or_default();
+        // Contexts that live side by side each need a build. One that was released could have stayed.
+        let is_released = |handle| objects.get(handle).is_none_or(|it| it.released.is_some());
+        let is_repeat = contexts.iter().any(|&it| it == context || is_released(it));
+        let is_variant = contexts.is_empty();
+        contexts.insert(context);
+        let tally = match is_repeat {
+            true => &mut builds.repeats,
+            false if is_variant && builds.options.len() > 1 => &mut builds.variants,
+            false => return,
         };
         tally.count += 1;
         tally.time += call.duration();
