@@ -81,6 +81,36 @@ def matmul(
     a: ArrayLike,
     b: ArrayLike,
     /,
+    out: _OnDevice,
+    *,
+    bias: _Any | None = None,
+    activation: Literal["relu", "gelu"] | None = None,
+) -> Array: ...
+@overload
+def matmul(
+    a: ArrayLike,
+    b: ArrayLike,
+    /,
+    out: None = None,
+    *,
+    bias: _OnDevice,
+    activation: Literal["relu", "gelu"] | None = None,
+) -> Array: ...
+@overload
+def matmul(
+    a: NDArray[np.generic],  # As in NumPy's stubs for `@`, though two vectors give a scalar.
+    b: ArrayLike,
+    /,
+    out: NDArray[Any] | None = None,
+    *,
+    bias: ArrayLike | None = None,
+    activation: Literal["relu", "gelu"] | None = None,
+) -> NDArray[Any]: ...
+@overload
+def matmul(
+    a: ArrayLike,
+    b: ArrayLike,
+    /,
     out: NDArray[Any] | None = None,
     *,
     bias: _Any | None = None,
@@ -91,11 +121,15 @@ def dot(a: _OnDevice, b: _Any, out: Array | None = None) -> Array: ...
 @overload
 def dot(a: ArrayLike, b: _OnDevice, out: Array | None = None) -> Array: ...
 @overload
+def dot(a: ArrayLike, b: ArrayLike, out: _OnDevice) -> Array: ...
+@overload
 def dot(a: ArrayLike, b: ArrayLike, out: NDArray[Any] | None = None) -> Any: ...
 @overload
 def vecdot(a: _OnDevice, b: _Any, /, out: Array | None = None, *, axis: int = -1) -> Array: ...
 @overload
 def vecdot(a: ArrayLike, b: _OnDevice, /, out: Array | None = None, *, axis: int = -1) -> Array: ...
+@overload
+def vecdot(a: ArrayLike, b: ArrayLike, /, out: _OnDevice, *, axis: int = -1) -> Array: ...
 @overload
 def vecdot(
     a: ArrayLike, b: ArrayLike, /, out: NDArray[Any] | None = None, *, axis: int = -1
@@ -107,6 +141,19 @@ def sum(
     dtype: DTypeLike | None = None,
     out: Array | None = None,
     keepdims: bool = False,
+) -> Array: ...
+@overload
+def sum(
+    a: ArrayLike,
+    axis: _Axes = None,
+    dtype: DTypeLike | None = None,
+    *,
+    out: _OnDevice,
+    keepdims: bool = False,
+) -> Array: ...
+@overload
+def sum(
+    a: ArrayLike, axis: _Axes, dtype: DTypeLike | None, out: _OnDevice, keepdims: bool = False
 ) -> Array: ...
 @overload
 def sum(
@@ -125,6 +172,10 @@ def min(
     a: NDArray[_T], axis: None = None, out: None = None, keepdims: Literal[False] = False
 ) -> _T: ...
 @overload
+def min(a: ArrayLike, axis: _Axes = None, *, out: _OnDevice, keepdims: bool = False) -> Array: ...
+@overload
+def min(a: ArrayLike, axis: _Axes, out: _OnDevice, keepdims: bool = False) -> Array: ...
+@overload
 def min(
     a: ArrayLike, axis: _Axes = None, out: NDArray[Any] | None = None, keepdims: bool = False
 ) -> Any: ...
@@ -137,6 +188,10 @@ def max(
     a: NDArray[_T], axis: None = None, out: None = None, keepdims: Literal[False] = False
 ) -> _T: ...
 @overload
+def max(a: ArrayLike, axis: _Axes = None, *, out: _OnDevice, keepdims: bool = False) -> Array: ...
+@overload
+def max(a: ArrayLike, axis: _Axes, out: _OnDevice, keepdims: bool = False) -> Array: ...
+@overload
 def max(
     a: ArrayLike, axis: _Axes = None, out: NDArray[Any] | None = None, keepdims: bool = False
 ) -> Any: ...
@@ -150,6 +205,12 @@ def argmin(
 ) -> np.int64: ...
 @overload
 def argmin(
+    a: ArrayLike, axis: _Axis = None, *, out: _OnDevice, keepdims: bool = False
+) -> Array: ...
+@overload
+def argmin(a: ArrayLike, axis: _Axis, out: _OnDevice, *, keepdims: bool = False) -> Array: ...
+@overload
+def argmin(
     a: ArrayLike, axis: _Axis = None, out: NDArray[Any] | None = None, *, keepdims: bool = False
 ) -> Any: ...
 @overload
@@ -160,6 +221,12 @@ def argmax(
 def argmax(
     a: ArrayLike, axis: None = None, out: None = None, *, keepdims: Literal[False] = False
 ) -> np.int64: ...
+@overload
+def argmax(
+    a: ArrayLike, axis: _Axis = None, *, out: _OnDevice, keepdims: bool = False
+) -> Array: ...
+@overload
+def argmax(a: ArrayLike, axis: _Axis, out: _OnDevice, *, keepdims: bool = False) -> Array: ...
 @overload
 def argmax(
     a: ArrayLike, axis: _Axis = None, out: NDArray[Any] | None = None, *, keepdims: bool = False
@@ -180,6 +247,19 @@ def cumsum(
     out: Array | None = None,
     *,
     exclusive: bool = False,
+) -> Array: ...
+@overload
+def cumsum(
+    a: ArrayLike,
+    axis: _Axis = None,
+    dtype: DTypeLike | None = None,
+    *,
+    out: _OnDevice,
+    exclusive: bool = False,
+) -> Array: ...
+@overload
+def cumsum(
+    a: ArrayLike, axis: _Axis, dtype: DTypeLike | None, out: _OnDevice, *, exclusive: bool = False
 ) -> Array: ...
 @overload
 def cumsum(
@@ -252,6 +332,24 @@ def map(
 def map(
     expression: str, /, *, dtype: DTypeLike | None = None, out: NDArray[_T], **inputs: ArrayLike
 ) -> NDArray[_T]: ...
+@overload
+def map(  # type: ignore[overload-overlap]  # With only numbers, this first one is right.
+    expression: str,
+    /,
+    *,
+    dtype: DTypeLike | None = None,
+    out: None = None,
+    **inputs: NDArray[Any] | np.generic | float,
+) -> NDArray[Any]: ...
+@overload
+def map(
+    expression: str,
+    /,
+    *,
+    dtype: DTypeLike | None = None,
+    out: None = None,
+    **inputs: _OnDevice | np.generic | float,
+) -> Array: ...
 @overload
 def map(
     expression: str, /, *, dtype: DTypeLike | None = None, out: None = None, **inputs: _Any

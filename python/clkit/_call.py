@@ -18,6 +18,17 @@ class Call(ABC):
     def __init__(self, out: Any) -> None:
         self.out = out
 
+    def __enter__(self) -> Call:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            self.close()
+        except Exception:
+            # The first error tells what went wrong.
+            if error is None:
+                raise
+
     @abstractmethod
     def allocate(self, size: int) -> Buffer:
         """A buffer of `size` bytes, which is not 0."""

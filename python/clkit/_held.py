@@ -1,34 +1,51 @@
 """Keeps the buffers of memory pools out of their pools, while the device may still use them."""
 
+import time
+from dataclasses import dataclass
 from threading import RLock
-from typing import Any, NamedTuple
+from typing import Any
 
 # A program that runs far ahead of its queue would otherwise take more and more from the pool.
-MOST_CALLS = 16
+MOST_CALLS = 4
+# The queue may be behind a user event that only this thread can set, so no wait is endless.
+LONGEST_PAUSE = 1.0
+POLLING_INTERVAL = 1e-4
 CL_COMPLETE = 0
 
 
-class Held(NamedTuple):
+@dataclass
+class Held:
     queue: Any
     end: Any
     buffers: list[Any]
+    is_worth_a_pause: bool
 
 
 LOCK = RLock()
 HELD: list[Held] = []
 
 
-def hold(queue: Any, end: Any, buffers: list[Any]) -> None:
-    """Keeps `buffers` until the event `end` of PyOpenCL's `queue` has ended."""
+def is_unfinished(event: Any) -> bool:
+    # The status of a command that failed is negative.
+    return bool(event.command_execution_status > CL_COMPLETE)
+
+
+def hold(queue: Any, end: Any, buffers: list[Any], *, is_gated: bool) -> None:
+    """Keeps `buffers` until the event `end` of PyOpenCL's `queue` has ended.
+
+    `is_gated` says that the work is known to wait for a user event.
+    """
     queue.flush()
     with LOCK:
-        HELD.append(Held(queue, end, buffers))
-        ends = [it.end for it in HELD if it.queue == queue]
-    if len(ends) > MOST_CALLS:
-        ends[0].wait()
+        HELD.append(Held(queue, end, buffers, is_worth_a_pause=not is_gated))
+        oldest, *newer = (it for it in HELD if it.queue == queue)
+    if len(newer) >= MOST_CALLS and oldest.is_worth_a_pause:
+        deadline = time.monotonic() + LONGEST_PAUSE
+        while is_unfinished(oldest.end) and time.monotonic() < deadline:
+            time.sleep(POLLING_INTERVAL)
+        oldest.is_worth_a_pause = False
 
 
 def let_go_of_finished() -> None:
     with LOCK:
-        # The status of a command that failed is negative.
-        HELD[:] = [it for it in HELD if it.end.command_execution_status > CL_COMPLETE]
+        HELD[:] = [it for it in HELD if is_unfinished(it.end)]

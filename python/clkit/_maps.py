@@ -1,11 +1,12 @@
 """Element-wise maps, and transposes."""
 
+import re
 from typing import Any
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
-from ._copies import as_numbers, copied
+from ._copies import copied
 from ._elementwise import evaluate
 from ._operands import ALL, BOOL, FLOAT64, NUMBERS, begin, operand, require_dtype
 from ._view import DType, View
@@ -21,7 +22,7 @@ def map(expression: str, /, *, dtype: Any = None, out: Any = None, **inputs: Any
         raise TypeError(f"the expression must be a str, not {type(expression).__name__}")
     if any("\0" in text for text in (expression, *inputs)):
         raise ValueError("the expression or the name of an input has a null character")
-    numbers = {name: it for name, it in inputs.items() if type(it) in (int, float)}
+    numbers = {name: fitted(it) for name, it in inputs.items() if type(it) in (int, float)}
     arrays = {k: operand("map", it, NUMBERS) for k, it in inputs.items() if k not in numbers}
     with begin(*arrays.values(), out=out) as call:
         types = [array.dtype for array in arrays.values()]
@@ -36,15 +37,31 @@ def map(expression: str, /, *, dtype: Any = None, out: Any = None, **inputs: Any
         }
         for name, array in arrays.items():
             is_scalar = isinstance(array, np.ndarray) and array.ndim == 0
-            sources[name] = array[()] if is_scalar else as_numbers(call, call.input(array))
-        if dtype == BOOL:
+            sources[name] = array[()] if is_scalar else call.input(array)
+        masks = [name for name, array in arrays.items() if array.dtype == BOOL]
+        if masks or dtype == BOOL:
             # A map of no elements checks the caller's own text, before more is put around it.
             nothing = View(None, dtype, (0,), (1,))
             empty = {name: nothing._replace(dtype=it.dtype) for name, it in sources.items()}
             evaluate(call, expression, nothing, **empty)
+        for name in masks:
+            expression = with_comparison(expression, name)
+        if dtype == BOOL:
             expression = f"({expression}) != 0"
         evaluate(call, expression, result, **sources)
         return call.finish(result)
+
+
+def with_comparison(expression: str, mask: str) -> str:
+    """Writes a bool input as a comparison. So any byte but 0 is 1, and `~` of it is refused."""
+
+    def replace(use: re.Match[str]) -> str:
+        before, after = expression[: use.start()].rstrip(), expression[use.end() :].lstrip()
+        # Without the cast, `mask > 0` would be refused as a chain of comparisons.
+        needs_cast = after.startswith(("<", ">")) and not before.endswith("~")
+        return f"{'(int)' if needs_cast else ''}({mask} != 0)"
+
+    return re.sub(rf"(?<![\w.]){mask}\b", replace, expression)
 
 
 def common_float(types: list[DType], numbers: list[float]) -> DType:
@@ -57,15 +74,21 @@ def common_float(types: list[DType], numbers: list[float]) -> DType:
     return common
 
 
+def fitted(number: float) -> float:
+    """An integer that does not fit in 64 bits counts as a float."""
+    return number if -(2**63) <= number < 2**64 else float(number)
+
+
 def typed(number: float, types: list[DType], result: DType) -> np.generic:
-    """As in NumPy, a Python number takes the type of the arrays where it can."""
+    """A Python float takes the type of the other floats. A Python integer has 64 bits."""
     if isinstance(number, float):
         floats = [it for it in (*types, result) if it.kind == "f"]
         dtype = np.result_type(*floats) if floats else FLOAT64
     else:
-        dtype = np.result_type(BOOL, *(it for it in types if it.kind != "f"))
-        if dtype.kind not in "iu" or not np.iinfo(dtype).min <= number <= np.iinfo(dtype).max:
-            dtype = np.dtype(np.int64 if number < 2**63 else np.uint64)
+        # An expression cannot mix a signed integer with a `ulong`.
+        has_ulong = any(it.kind == "u" and it.itemsize == 8 for it in types)
+        is_unsigned = number >= (0 if has_ulong else 2**63)
+        dtype = np.dtype(np.uint64 if is_unsigned else np.int64)
     scalar: np.generic = dtype.type(number)
     return scalar
 

@@ -1,5 +1,6 @@
 """A call on NumPy's arrays. They go to the default device, and the result comes back."""
 
+from contextlib import ExitStack
 from ctypes import byref, c_void_p
 from typing import Any, NamedTuple
 
@@ -37,5 +38,7 @@ class NumPyCall(Call):
         return self.out
 
     def close(self) -> None:
-        while self.buffers:
-            call_c("release_buffer", self.queue, self.buffers.pop())
+        # The stack makes every call, even after one has failed.
+        with ExitStack() as releases:
+            while self.buffers:
+                releases.callback(call_c, "release_buffer", self.queue, self.buffers.pop())

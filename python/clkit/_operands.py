@@ -2,7 +2,6 @@
 
 import array
 import sys
-from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -57,17 +56,17 @@ def require_dtype(function: str, dtype: Any, supported: tuple[DType, ...]) -> DT
     return native
 
 
-def begin(*operands: Any, out: Any = None) -> "closing[Call]":
+def begin(*operands: Any, out: Any = None) -> Call:
     require_same_process()
     on_device = [it for it in operands if is_on_device(it)]
     uses_pyopencl = bool(on_device) or is_on_device(out)
     if out is not None:
         require_out(out, on_device=uses_pyopencl)
     if not uses_pyopencl:
-        return closing(NumPyCall(out))
+        return NumPyCall(out)
     from ._pyopencl import PyOpenClCall
 
-    return closing(PyOpenClCall(on_device, out))
+    return PyOpenClCall(on_device, out)
 
 
 def require_out(out: Any, *, on_device: bool) -> None:

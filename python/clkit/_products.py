@@ -70,6 +70,12 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
     require_aligned("dot", a, -1, b, -min(b.ndim, 2))
     if a.ndim == b.ndim == 1 and dtype in DOT_TYPES:
         return vecdot(a, b, out)
+    if dtype not in FLOATS and max(a.ndim, b.ndim) > 1:
+        names = ", ".join(map(str, FLOATS))
+        raise TypeError(
+            f"for matrices, clkit.dot does not support {dtype}; it supports {names}\n"
+            "  help: convert them first, as in `a.astype(numpy.float64)`"
+        )
     dtype = require_dtype("dot", dtype, FLOATS)
     if b.ndim <= 2:
         return matmul(a, b, out)

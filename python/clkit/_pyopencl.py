@@ -9,7 +9,7 @@ from pyopencl.array import Array
 
 from ._call import Call
 from ._copies import contiguous, copy
-from ._held import hold, let_go_of_finished
+from ._held import hold, is_unfinished, let_go_of_finished
 from ._native import call_c
 from ._view import Buffer, DType, Shape, View, c_strides
 
@@ -35,17 +35,24 @@ class PyOpenClCall(Call):
         # The pool of another queue may hand out a buffer that this other queue still uses.
         allocators = (array.allocator for array in arrays if array.queue == self.queue)
         self.allocator = next((it for it in allocators if it is not None), None)
-        self.waits = [event for array in arrays for event in array.events]
+        self.earlier = [event for array in arrays for event in array.events]
+        self.waits = self.earlier
         self.buffers: list[Buffer] = []
         let_go_of_finished()
 
     def allocate(self, size: int) -> Buffer:
-        if self.allocator is None:
-            buffer: Buffer = cl.Buffer(self.context, cl.mem_flags.READ_WRITE, size)
-        else:
-            buffer = require_buffer(self.allocator(size))
+        try:
+            buffer = self.new_buffer(size)
+        except cl.MemoryError:
+            call_c("release_scratch", self.queue.int_ptr, None)
+            buffer = self.new_buffer(size)
         self.buffers.append(buffer)
         return buffer
+
+    def new_buffer(self, size: int) -> Buffer:
+        if self.allocator is None:
+            return cl.Buffer(self.context, cl.mem_flags.READ_WRITE, size)
+        return require_buffer(self.allocator(size))
 
     def run(self, name: str, *arguments: object) -> None:
         count, event = len(self.waits), c_void_p()
@@ -81,27 +88,35 @@ class PyOpenClCall(Call):
             copy(self, view, out)
         event = cl.enqueue_marker(self.queue, wait_for=self.waits or None)
         self.waits = [event]
-        result.add_event(event)
+        self.replace_events(result, event)
         # Where the queue does not order them, a later write to an input must wait for this work.
         for array in self.inputs:
             if not self.is_in_order or array.queue != self.queue:
-                array.add_event(event)
+                self.replace_events(array, event)
         # This starts the work, so that another queue can wait for the event.
         self.queue.flush()
         return result
 
+    def replace_events(self, array: Array, end: cl.Event) -> None:
+        """Puts `end` in place of the events that it follows. `add_event` would wait for some."""
+        followed = {id(it) for it in (*self.earlier, end)}
+
+        def must_stay(event: cl.Event) -> bool:
+            # PyOpenCL waits for a copy when its event is dropped.
+            is_copying = isinstance(event, cl.NannyEvent) and is_unfinished(event)
+            return is_copying or id(event) not in followed
+
+        # The views of an array share this list.
+        array.events[:] = [*filter(must_stay, array.events), end]
+
     def close(self) -> None:
-        # A pool hands a dropped buffer out again at once. That is safe only if the next user comes
-        # after this work, on the same in-order queue.
-        if self.is_in_order:
-            used: list[Any] = [
-                array.base_data for array in self.arrays if array.queue != self.queue
-            ]
-        else:
-            used = [*self.buffers, *(array.base_data for array in self.arrays)]
+        # A pool hands a dropped buffer out again at once, and does not tell which queue it serves.
+        used: list[Any] = [*self.buffers, *(array.base_data for array in self.arrays)]
         # The driver itself keeps a plain buffer until its commands have ended.
         if pooled := [it for it in used if it is not None and type(it) is not cl.Buffer]:
-            hold(self.queue, cl.enqueue_marker(self.queue, wait_for=self.waits or None), pooled)
+            end = cl.enqueue_marker(self.queue, wait_for=self.waits or None)
+            gates = (it for it in self.earlier if isinstance(it, cl.UserEvent))
+            hold(self.queue, end, pooled, is_gated=any(map(is_unfinished, gates)))
         self.buffers.clear()
 
 

@@ -7,6 +7,7 @@ import pytest
 from support import assert_same, queue, to_device
 
 import clkit
+from clkit import _native
 
 X = np.arange(6, dtype=np.float32).reshape(2, 3)
 UNARY = "argmax argmin argsort bincount cumsum histogram max min norm sort sum transpose".split()
@@ -147,3 +148,42 @@ def test_scratch_memory_can_be_limited_and_freed(place):
         clkit.set_scratch_limit(-1, on)
     with pytest.raises(TypeError, match="needs a pyopencl.CommandQueue"):
         clkit.release_scratch(queue().context)
+
+
+def test_a_bool_in_a_map_is_like_a_comparison():
+    m = np.uint8([0, 1, 2]).view(bool)
+    for expression, mask in [("~m", m), ("~m", True), ("~(m & m)", m), ("~(m ^ m)", m)]:
+        with pytest.raises(ValueError, match="use `!`"):
+            clkit.map(expression, m=mask, dtype=bool)
+    assert_same(clkit.map("!m", m=m, dtype=bool), ~m)
+    assert_same(clkit.map("(m > 0) & m ^ !m", m=m, dtype=bool), m | ~m)
+    assert_same(clkit.map("e * 1.e+1f + e", e=m, dtype="f4"), np.float32([0, 11, 11]))
+
+
+def test_a_python_integer_in_a_map_has_64_bits_or_is_a_float():
+    x, i = np.float32([1]), np.int32([1])
+    assert_same(clkit.map("a * a * x + i * 0", a=100_000, x=x, i=i), np.float32([1e10]))
+    assert_same(clkit.map("n * x", n=10**30, x=x), np.float32([1e30]))
+    assert_same(clkit.map("u + n", u=np.uint64([2**63]), n=1, dtype="u8"), np.uint64([2**63 + 1]))
+
+
+def test_dot_says_what_to_do_with_integer_matrices():
+    with pytest.raises(TypeError, match="(?s)for matrices.*int64.*astype"):
+        clkit.dot([[1]], [[1]])
+
+
+def test_a_failed_release_hides_no_error_and_stops_no_other_release(monkeypatch):
+    releases = []
+
+    def call_c(name, *arguments):
+        _native.call_c(name, *arguments)
+        if name == "release_buffer":
+            releases.append(arguments)
+            raise clkit.Error("the release failed")
+
+    monkeypatch.setattr("clkit._numpy.call_c", call_c)
+    with pytest.raises(ValueError, match="needs integers"):
+        clkit.map("x ^ 2", x=X)
+    assert len(releases) == 2
+    with pytest.raises(clkit.Error, match="the release failed"):
+        clkit.map("x", x=X)

@@ -107,11 +107,16 @@ def test_threads_share_a_queue(place):
 
 
 def test_the_type_stubs_have_the_parameters_of_the_functions():
+    def names(parameters):
+        return [it.arg for it in parameters]
+
     stubs = ast.parse(Path(clkit.__file__).with_suffix(".pyi").read_text(encoding="utf-8"))
     functions = [node for node in stubs.body if isinstance(node, ast.FunctionDef)]
     assert {it.name for it in functions} == set(clkit.__all__) - {"Error", "__version__"}
     for stub in functions:
         real = ast.parse(inspect.getsource(getattr(clkit, stub.name))).body[0]
-        for kind in ("posonlyargs", "args", "kwonlyargs"):
-            ours, theirs = ([it.arg for it in getattr(node.args, kind)] for node in (stub, real))
-            assert ours == theirs, stub.name
+        ours, theirs = stub.args, real.args
+        assert names(ours.posonlyargs) == names(theirs.posonlyargs), stub.name
+        # An overload that needs `out` after optional parameters takes it by keyword.
+        assert names(ours.args) == names(theirs.args)[: len(ours.args)], stub.name
+        assert names(ours.args + ours.kwonlyargs) == names(theirs.args + theirs.kwonlyargs)

@@ -118,7 +118,7 @@ def test_a_memory_pool_gets_its_blocks_back_when_that_is_safe(properties):
     with held_back(x):
         result = clkit.sum(clkit.cumsum(x[:, ::-1]))
         # The two others are the copy of the view, and the dropped sums.
-        assert pool.active_blocks == (4 if properties else 2)
+        assert pool.active_blocks == 4
     assert_same(result, X[:, ::-1].cumsum().sum(), on_device=True)
     x.queue.finish()
     clkit.sum(to_device(X))
@@ -137,8 +137,45 @@ def test_the_pool_of_another_queue_lends_nothing_and_gets_nothing_back_early():
     assert pool.active_blocks == 0
 
 
-def test_a_long_loop_takes_few_blocks_from_a_pool():
-    x, pool = pooled(OUT_OF_ORDER)
+def test_an_array_on_another_queue_than_its_pool_keeps_its_memory_and_its_temporaries():
+    x, pool = pooled()
+    x = x.with_queue(queue())
+    with held_back(x):
+        result = clkit.cumsum(x[:, ::-1])
+        del x
+        assert (pool.active_blocks, pool.held_blocks) == (3, 0)
+    assert_same(result, X[:, ::-1].cumsum(), on_device=True)
+
+
+@pytest.mark.parametrize("properties", [0, OUT_OF_ORDER])
+def test_many_calls_return_behind_an_open_user_event(properties):
+    x, _ = pooled(properties)
+    y = x.copy()
+    with held_back(x):
+        for _ in range(20):
+            clkit.map("x + y", x=x, y=y, out=x)
+    assert_same(x, 21 * X, on_device=True)
+
+
+def test_calls_return_behind_a_user_event_that_only_the_queue_knows(monkeypatch):
+    monkeypatch.setattr("clkit._held.LONGEST_PAUSE", 0.01)
+    x, _ = pooled()
+    cl.enqueue_barrier(x.queue, wait_for=[gate := cl.UserEvent(x.context)])
+    for _ in range(2 * MOST_CALLS):
+        clkit.map("x + x", x=x, out=x)
+    gate.set_status(COMPLETE)
+    assert_same(x, 4**MOST_CALLS * X, on_device=True)
+
+
+def test_any_queue_of_a_context_releases_its_scratch_memory():
+    clkit.sort(to_device(np.arange(100_000, dtype=np.float32))).finish()
+    assert clkit.release_scratch(cl.CommandQueue(queue().context)) > 0
+
+
+@pytest.mark.parametrize("properties", [0, OUT_OF_ORDER])
+def test_a_long_loop_takes_few_blocks_from_a_pool(properties, monkeypatch):
+    monkeypatch.setattr("clkit._held.LONGEST_PAUSE", 600)
+    x, pool = pooled(properties)
     for _ in range(200):
         x = clkit.map("x + x", x=x)
         assert pool.active_blocks <= MOST_CALLS + 2

@@ -20,3 +20,10 @@ def examples(host: NDArray[np.float32], device: Array) -> None:
     assert_type(clkit.histogram(device), tuple[Array, NDArray[Any]])
     assert_type(clkit.map("a * x", a=2, x=host, out=device), Array)
     clkit.argmax(device, axis=(0, 1))  # type: ignore[call-overload]
+    assert_type(clkit.matmul(host, host, out=device), Array)
+    assert_type(clkit.sum(host, axis=0, out=device), Array)
+    assert_type(clkit.cumsum(host, 0, None, device), Array)
+    assert_type(clkit.argmin(host, out=device), Array)
+    assert_type(clkit.matmul(host, host), NDArray[Any])
+    assert_type(clkit.map("a * x", a=2, x=host), NDArray[Any])
+    assert_type(clkit.map("a * x", a=2, x=device), Array)
