@@ -141,3 +141,22 @@ fn batches_pass_32_bits() {
         Ok(())
     });
 }
+
+#[test]
+#[ignore = "it needs a device with 16 GB of memory"]
+fn fills_and_zeroing_pass_32_bits() {
+    clkit_testing::on_each_driver(|context| {
+        // An odd size is zeroed byte by byte. The second buffer may get the memory of the first.
+        for _ in 0..2 {
+            let (queue, mut bytes) = (context.queue()?, context.buffer::<u8>(LEN + 1)?);
+            assert_eq!(sum_to_host(&queue, &bytes)?, 0);
+            queue.fill(&mut bytes, 1)?;
+            for start in [(1 << 31) - 9, 3 << 30, LEN - 9] {
+                queue.fill(&mut bytes.slice(start..start + 8)?, 2)?;
+                assert_eq!(queue.read(&bytes.slice(start + 7..start + 9)?)?, [2, 1]);
+            }
+            assert_eq!(sum_to_host(&queue, &bytes)?, LEN as u64 + 1 + 3 * 8);
+        }
+        Ok(())
+    });
+}

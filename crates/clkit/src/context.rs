@@ -275,8 +275,11 @@ impl ContextCore {
         self.devices.iter().map(Device::version).fold(self.platform.version(), Version::min)
     }
 
-    pub(crate) fn can_fill(&self) -> bool {
-        self.runtime().api.clEnqueueFillBuffer.is_some() && self.version() >= Version::new(1, 2)
+    /// Whether the driver can fill a buffer up to byte `end`, with a pattern of `width` bytes.
+    pub(crate) fn can_fill(&self, end: usize, width: usize) -> bool {
+        self.runtime().api.clEnqueueFillBuffer.is_some()
+            && self.version() >= Version::new(1, 2)
+            && self.platform.quirks().fills_reach(end, width)
     }
 
     pub(crate) fn has_open_user_events(&self) -> bool {

@@ -24,6 +24,9 @@ pub(crate) struct Quirks {
     /// A transfer to or from a CPU is one call of glibc's `memcpy` for x86-64, which is slow at some
     /// addresses.
     pub transfers_by_memcpy: bool,
+    /// A fill counts its patterns in an `int`, from the start of the buffer. Past that, it silently
+    /// fills other places, crashes or hangs.
+    pub fills_count_in_32_bits: bool,
 }
 
 impl Quirks {
@@ -37,7 +40,13 @@ impl Quirks {
             links_one_spirv_version: platform_name == "rusticl",
             transfers_by_memcpy: platform_name == POCL
                 && cfg!(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")),
+            fills_count_in_32_bits: platform_name == "NVIDIA CUDA",
         }
+    }
+
+    /// Whether a fill with a pattern of `width` bytes is right up to byte `end` of its allocation.
+    pub(crate) fn fills_reach(&self, end: usize, width: usize) -> bool {
+        !self.fills_count_in_32_bits || end / width <= i32::MAX as usize
     }
 }
 

@@ -16,7 +16,7 @@ use crate::device::quirks;
 use crate::ffi::{Handle, Raw, call, callback, create, lock};
 use crate::memory::allocation::sealed::{self, Object, Parts};
 use crate::memory::allocation::{Memory, Plan, zeroed_vec};
-use crate::memory::history::DeferredCommand;
+use crate::memory::history::{DeferredCommand, zeros_for};
 use crate::memory::reported_size::require_buffer_size;
 use crate::memory::rust_type::short_name;
 use crate::queue::transfer::CoreShare;
@@ -131,7 +131,7 @@ impl BufferBuilder<'_> {
     /// Makes a buffer of `len` zeros.
     pub fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         let plan = self.plan::<T>(len)?;
-        if !self.context.core.can_fill() {
+        if !self.context.core.can_fill(plan.bytes, zeros_for(plan.bytes).len()) {
             return self.copy_of(&zeroed_vec(len)?);
         }
         // SAFETY: there is no host memory to read.

@@ -28,6 +28,14 @@ pub(crate) enum DeferredCommand {
     UnmapSvm(Raw),
 }
 
+/// The pattern that [`DeferredCommand::Zero`] repeats over this many bytes. CPU drivers fill one
+/// pattern at a time, so it is the widest that divides the size.
+pub(crate) fn zeros_for(bytes: usize) -> &'static [u8] {
+    static ZEROS: crate::vector::UInt4 = crate::vector::UInt4::new([0; 4]);
+    let zeros = bytemuck::bytes_of(&ZEROS);
+    &zeros[..1 << bytes.trailing_zeros().min(zeros.len().ilog2())]
+}
+
 /// The commands on one allocation that may still be running.
 #[derive(Default)]
 pub(crate) struct History {

@@ -18,7 +18,8 @@ use crate::queue::QueueCore;
 use crate::queue::command::{is_pattern, require_same_len};
 use crate::queue::ordering::EventArgs;
 use crate::{
-    Access, Code, Context, Device, DeviceMemory, Error, Event, NonBlocking, Queue, Result,
+    Access, Code, Context, Device, DeviceMemory, Error, ErrorKind, Event, NonBlocking, Queue,
+    Result,
 };
 
 const CALL: &str = "clSVMAlloc";
@@ -250,6 +251,11 @@ impl NonBlocking<'_> {
             let message = format!("filling {memory}, whose elements take {} bytes", size_of::<T>());
             return Err(Error::usage(Code::CL_INVALID_VALUE, CALL, message)
                 .with_help("drivers fill only with a power of two up to 128; use `as_mut_slice()?.fill(value)`"));
+        }
+        if !queue.context.platform.quirks().fills_reach(memory.bytes, size_of::<T>()) {
+            let message = format!("filling {memory}, but this driver's fills end at 2^31 elements");
+            return Err(Error::new(ErrorKind::Unsupported, Code::CL_INVALID_VALUE, CALL, message)
+                .with_help("use `as_mut_slice()?.fill(value)`"));
         }
         self.start(CALL, &mut [(memory, Role::Write)], |event_args| {
             if memory.bytes == 0 {

@@ -146,7 +146,8 @@ impl<'a> NonBlocking<'a> {
     /// Like [`Queue::fill`], but also waits for the events given to [`after`](Self::after).
     pub fn fill<T: Pod>(self, buffer: &mut Buffer<T>, value: T) -> Result<Event> {
         let (queue, memory) = (self.core(), buffer.memory());
-        if memory.bytes > 0 && !(is_pattern::<T>() && queue.context.can_fill()) {
+        let end = memory.offset + memory.bytes;
+        if memory.bytes > 0 && !(is_pattern::<T>() && queue.context.can_fill(end, size_of::<T>())) {
             return self.fill_by_doubling(memory, bytemuck::bytes_of(&value));
         }
         self.start("clEnqueueFillBuffer", &mut [(memory, memory.overwritten())], |event_args| {

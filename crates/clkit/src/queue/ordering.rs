@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use crate::ffi::{Handle, enqueue, lock};
 use crate::memory::allocation::Memory;
-use crate::memory::history::{DeferredCommand, History, Role, Use};
+use crate::memory::history::{DeferredCommand, History, Role, Use, zeros_for};
 use crate::queue::batch::{Batch, EndMarker};
 use crate::queue::{QueueCore, exit_wait};
 use crate::{Code, Error, ErrorKind, Event, Result};
@@ -206,11 +206,9 @@ impl QueueCore {
     }
 
     fn enqueue_zeroing(&self, memory: &Memory, event_args: EventArgs) -> Result<()> {
-        // CPU drivers fill one pattern at a time, so use the widest that divides the size.
-        static ZEROS: crate::vector::UInt4 = crate::vector::UInt4::new([0; 4]);
-        let (pattern, bytes) = ((&raw const ZEROS).cast(), memory.allocation.bytes);
-        let width = 1 << bytes.trailing_zeros().min(size_of_val(&ZEROS).ilog2());
-        // SAFETY: the pattern is at least `width` bytes long, and the range is the whole buffer.
+        let bytes = memory.allocation.bytes;
+        let (pattern, width) = (zeros_for(bytes).as_ptr().cast(), zeros_for(bytes).len());
+        // SAFETY: the pattern is `width` bytes long, and the range is the whole buffer.
         unsafe {
             enqueue!(self, event_args, clEnqueueFillBuffer(memory.raw(), pattern, width, 0, bytes))
         }
