@@ -7,7 +7,7 @@ use clkit_ops::{Activation, GemmPath};
 
 pub const GPU_CASES: &str = "  f32:256 f32:512 f32:1024 f32:2048 f32:4096 f32:4097 f32:8192
   f32:1000x3000x700 f32:65536x64x64 f32:8192x32x8192 f32:32x8192x8192 f32:64x64x65536
-  f32:8192x8192x32 f16:4096 f16:8192 bf16:4096 bf16:8192 f16:4097 f16:4096:mma bf16:4096:mma
+  f32:8192x8192x32 f16:2048 f16:4096 f16:8192 bf16:4096 bf16:8192 f16:4097 f16:4096:mma bf16:4096:mma
   f16:2x4096x4096 f16:16x4096x4096 f16:32x4096x4096 f16:64x4096x4096 split:4097 split:4096:mma
   split:4096 split:4096:positive split:4096:tiny split:4096:huge split:4096:spread
   split:8192 split:8192:positive split:8192:tiny split:8192:huge split:8192:spread f64:4096
