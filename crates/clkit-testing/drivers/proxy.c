@@ -4,6 +4,7 @@
  *   -DICD2                work only through cl_khr_icd 2.0
  *   -DSKIP_LAUNCHES       report success for launches, and run none
  *   -DDISCRETE            claim to be a GPU with memory of its own
+ *   -DNAMED_POCL          keep PoCL's name, so that its quirks apply
  *   -DVENDOR=ID           claim this vendor ID
  *   -DRECORD='"FOLDER"'   build no program, but write its text and options to this folder
  *   -DMEMORY=BYTES        have only this much memory for buffers
@@ -175,7 +176,9 @@ static cl_int answer(const char *text, size_t size, void *value, size_t *size_ou
 
 static cl_int my_clGetPlatformInfo(cl_platform_id ours, INFO) {
     if (name == CL_PLATFORM_VERSION) return answer(VERSION_TEXT(MAJOR, MINOR), size, value, size_out);
+#ifndef NAMED_POCL
     if (name == CL_PLATFORM_NAME) return answer("Proxy", size, value, size_out);
+#endif
     return pocl->clGetPlatformInfo(pocl_platform, PASS_INFO);
 }
 

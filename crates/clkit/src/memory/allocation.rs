@@ -31,6 +31,9 @@ pub(crate) struct Allocation {
     history: Mutex<History>,
     pub stamp: BatchStamp,
     pub mappings: Mappings,
+    /// Whether clkit made the buffer, in memory that the driver chose. Any other buffer may lie in
+    /// the caller's memory, and may have several allocations, each with its own history.
+    pub is_private: bool,
     /// Where a CPU driver keeps the bytes, once a transfer has seen it. It is only a hint for speed.
     pub host_address: OnceLock<usize>,
 }
@@ -108,11 +111,15 @@ impl<'a> Plan<'a> {
         }
         .map_err(|failure| failure.during(format_args!("allocating {}", self.description)))?;
         require_buffer_size(&buffer, bytes, &self.description)?;
-        Ok(self.backed_by(Some(buffer)))
+        Ok(self.into_memory(Some(buffer), flags & cl::CL_MEM_USE_HOST_PTR == 0))
     }
 
-    /// Makes the planned memory, with `buffer` as its buffer object.
+    /// Makes the planned memory, with a buffer object that other code has made, or with none.
     pub(crate) fn backed_by(self, buffer: Option<Handle>) -> Memory {
+        self.into_memory(buffer, false)
+    }
+
+    fn into_memory(self, buffer: Option<Handle>, is_private: bool) -> Memory {
         let Self { context, len, bytes, access, description } = self;
         let allocation = Arc::new(Allocation {
             sub_buffers: Mutex::default(),
@@ -121,6 +128,7 @@ impl<'a> Plan<'a> {
             history: Mutex::default(),
             stamp: BatchStamp::default(),
             mappings: Mappings::default(),
+            is_private,
             host_address: OnceLock::new(),
         });
         Memory {

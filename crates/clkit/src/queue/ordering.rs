@@ -261,6 +261,18 @@ impl QueueCore {
         self.issue(&[], true, enqueue)?.ok_or_else(|| self.no_event())
     }
 
+    /// Runs the last part of a command that is being issued, and waits for it. The part is not
+    /// counted as a command, or else the queue would not look idle afterwards.
+    pub(crate) fn complete_part(
+        self: &Arc<Self>,
+        enqueue: impl FnOnce(EventArgs) -> Result<()>,
+    ) -> Result<()> {
+        let mut raw_event = null_mut();
+        enqueue(EventArgs { event: &raw mut raw_event, ..EventArgs::NONE })?;
+        // No command has the number 0, so this wait marks none as completed.
+        self.adopt_event(raw_event, 0).ok_or_else(|| self.no_event())?.wait()
+    }
+
     /// Calls the driver, without reading or writing any history.
     fn issue(
         self: &Arc<Self>,
@@ -283,12 +295,16 @@ impl QueueCore {
             waits: if raw_waits.is_empty() { null() } else { raw_waits.as_ptr() },
             event: if want_event { &raw mut raw_event } else { null_mut() },
         })?;
-        let command = self.note_issued();
-        Ok((!raw_event.is_null()).then(|| {
+        Ok(self.adopt_event(raw_event, self.note_issued()))
+    }
+
+    /// Takes the event slot of a call that has just succeeded.
+    fn adopt_event(self: &Arc<Self>, raw_event: cl::cl_event, command: u64) -> Option<Event> {
+        (!raw_event.is_null()).then(|| {
             // SAFETY: the driver has just made this event for us.
             let handle = unsafe { Handle::adopt(self.runtime(), raw_event, Api::clReleaseEvent) };
             Event::of_command(handle, self, command)
-        }))
+        })
     }
 }
 

@@ -87,6 +87,52 @@ fn transfers_are_right_and_in_order_at_any_page_offset_on_pocl() -> Result<()> {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+fn only_a_slow_transfer_of_a_private_buffer_is_mapped_by_proxy() -> Result<()> {
+    const LEN: usize = 256 << 10;
+    const PAGE: usize = 4096;
+    #[derive(Clone, Copy)]
+    #[repr(align(4096))]
+    struct Aligned([u8; LEN]);
+    impl AsMut<[u8]> for Aligned {
+        fn as_mut(&mut self) -> &mut [u8] {
+            &mut self.0
+        }
+    }
+
+    let proxy = Proxy::new(&["NAMED_POCL"]);
+    let context = Context::new(&proxy.device())?;
+    let queue = context.queue()?;
+    // The end of a mapping has an event, and a plain read has none.
+    let is_mapped = |buffer: &clkit::Buffer<u8>, distance: usize| -> Result<bool> {
+        let storage = queue.map(buffer)?.as_slice()?.as_ptr().addr();
+        let mut host = vec![0; LEN + PAGE];
+        let at = (storage + distance).wrapping_sub(host.as_ptr().addr()) % PAGE;
+        queue.finish()?;
+        let before = proxy.events_made();
+        queue.read_into(buffer, &mut host[at..][..LEN])?;
+        assert!(host[at..][..LEN] == [7; LEN]);
+        Ok(proxy.events_made() > before)
+    };
+    let (own, mut small) = (context.buffer_from(&[7; LEN])?, context.buffer_from(&[0u8])?);
+    assert!(is_mapped(&own, 16)?);
+    let before = proxy.events_made();
+    queue.write(&mut small, &[1])?;
+    assert_eq!(proxy.events_made(), before, "a write on an idle queue needs no event");
+    assert!(!is_mapped(&own, PAGE / 2)?);
+
+    // SAFETY: the buffer is live, and both owners only read it.
+    let raw = unsafe { clkit::Buffer::from_raw(&context, own.as_raw()?)? };
+    assert!(!is_mapped(&raw, 16)?);
+    assert!(!is_mapped(&context.buffer_builder().wrap(Aligned([7; LEN]))?, 16)?);
+
+    let mut fresh = context.buffer_from(&[7u8; LEN])?;
+    proxy.fail_after(0);
+    assert_eq!(queue.write(&mut fresh, &[0; LEN]).unwrap_err().call(), "clEnqueueWriteBuffer");
+    Ok(())
+}
+
+#[test]
 fn the_pool_grows_with_traffic_and_keeps_to_its_limit_by_proxy() -> Result<()> {
     let proxy = Proxy::new(&["DISCRETE"]);
     let context = Context::new(&proxy.device())?;

@@ -30,7 +30,7 @@ const SHARE: usize = 1 << 20;
 const MOST_THREADS: usize = 4;
 
 impl Direction {
-    /// Whether the driver's copy would be slow, or only a mapping can tell.
+    /// Whether a mapping is allowed, and the driver's copy would be slow or only a mapping can tell.
     pub(super) fn gains_by_mapping(
         self,
         queue: &QueueCore,
@@ -42,6 +42,7 @@ impl Direction {
             is_memcpy_slow(from, to, host.len())
         };
         host.len() >= FEWEST_BYTES
+            && buffer.allocation.is_private
             && queue.context.platform.quirks().transfers_by_memcpy
             && queue.device().device_type().contains(DeviceType::CPU)
             && buffer.allocation.host_address.get().is_none_or(is_slow)
@@ -51,7 +52,8 @@ impl Direction {
     /// because the transfer has ended when this returns.
     ///
     /// # Safety
-    /// `host` must be valid and as long as `buffer`, whose history the caller must have locked.
+    /// `host` must be valid and as long as `buffer`. The buffer must be private, and the caller must
+    /// have locked its history.
     pub(super) unsafe fn copy_mapped(
         self,
         queue: &Arc<QueueCore>,
@@ -59,7 +61,11 @@ impl Direction {
         buffer: &Memory,
         host: *mut [u8],
     ) -> Result<()> {
-        let failed = |failure: Failure| failure.during(format_args!("{} {buffer}", self.verb()));
+        let failed = |failure: Failure| {
+            // An error names the same call, whichever way the transfer takes.
+            Failure { call: self.call(), ..failure }
+                .during(format_args!("{} {buffer}", self.verb()))
+        };
         let flags = match self {
             Self::Upload => cl::CL_MAP_WRITE_INVALIDATE_REGION,
             Self::Download => cl::CL_MAP_READ,
@@ -86,14 +92,14 @@ impl Direction {
         buffer.allocation.host_address.get_or_init(|| mapped.addr() - at);
         let [from, to] = self.source_and_target(host.cast::<u8>(), mapped.cast());
         // SAFETY: both have this many bytes. No conflicting command is running, and the lock keeps
-        // new ones away. So an upload is alone with the buffer, as a download is with `host`.
+        // new ones away from a private buffer. So an upload is alone with the buffer, as a download
+        // is with `host`.
         unsafe { copy(from, to, bytes) };
 
         // SAFETY: this is the mapping from above, and nothing uses it any more.
-        let unmapped = queue.issue_for_event(|event_args| unsafe {
+        queue.complete_part(|event_args| unsafe {
             enqueue!(queue, event_args, clEnqueueUnmapMemObject(raw, mapped)).map_err(failed)
-        })?;
-        unmapped.wait()
+        })
     }
 
     fn source_and_target<T>(self, host: T, device: T) -> [T; 2] {

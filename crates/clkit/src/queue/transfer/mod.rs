@@ -30,6 +30,7 @@ impl Queue {
     /// Copies `buffer` into a slice of the same length, once the commands that write it have run.
     ///
     /// Large transfers are [staged](crate::Context::set_staging_limit) where that is faster.
+    /// On PoCL, one of 128 KiB or more may map the buffer, and a trace then shows it as a map.
     pub fn read_into<T: Pod>(&self, buffer: &Buffer<T>, data: &mut [T]) -> Result<()> {
         Direction::Download.check(&self.core, buffer.memory(), data.len())?;
         let mut stager = self.stager(size_of_val(data), CoreShare::ALL);
@@ -40,6 +41,7 @@ impl Queue {
     /// return as soon as it has copied the data, but later commands still see the write.
     ///
     /// Large transfers are [staged](crate::Context::set_staging_limit) where that is faster.
+    /// On PoCL, one of 128 KiB or more may map the buffer, and a trace then shows it as a map.
     pub fn write<T: Pod>(&self, buffer: &mut Buffer<T>, data: &[T]) -> Result<()> {
         Direction::Upload.check(&self.core, buffer.memory(), data.len())?;
         let mut stager = self.stager(size_of_val(data), CoreShare::ALL);
