@@ -46,9 +46,17 @@ impl<'a> RemoteDevice<'a> {
 
     /// Enqueues a command in the sanitizer's queue, and waits for it.
     fn complete(&mut self, command: RemoteCall) -> Result<(), DeviceError> {
+        self.complete_all([command])
+    }
+
+    fn complete_all(
+        &mut self,
+        commands: impl IntoIterator<Item = RemoteCall>,
+    ) -> Result<(), DeviceError> {
         self.check_twin()?;
         let queue = self.own.queue;
-        self.remote.call_all([command.with(P::queue, queue), remote_call!(clFinish(queue = queue))])
+        let commands = commands.into_iter().map(|command| command.with(P::queue, queue));
+        self.remote.call_all(commands.chain([remote_call!(clFinish(queue = queue))]))
     }
 
     fn for_device(&self, build: RemoteCall) -> RemoteCall {
@@ -128,6 +136,29 @@ fn launch_call(kernel: Handle, Range { offset, global, local }: &Range) -> Remot
     ))
 }
 
+/// Fills the aligned middle of a range with a wide pattern, and writes its two ends.
+///
+/// A wide pattern is much faster. Also, NVIDIA's driver fills the wrong places if the range ends
+/// 2^31 or more patterns from the start of the buffer.
+fn fill_calls(buffer: Handle, offset: u64, size: u64, byte: u8) -> Vec<RemoteCall> {
+    let (end, bytes) = (offset + size, [byte; 128]);
+    let width: u64 = if end < 16 << 31 { 16 } else { 128 };
+    let first = offset.next_multiple_of(width).min(end);
+    let last = (end - end % width).max(first);
+    let write = |size: u64| {
+        let host = &bytes[..size as usize];
+        remote_call!(clEnqueueWriteBuffer(blocking = CL_TRUE, host = host))
+    };
+    let fill = remote_call!(clEnqueueFillBuffer(pattern = &bytes[..], pattern_size = width));
+    [(write(first - offset), offset, first), (fill, first, last), (write(end - last), last, end)]
+        .into_iter()
+        .filter(|(_, start, end)| start < end)
+        .map(|(call, start, end)| {
+            call.with(P::buffer, buffer).with(P::offset, start).with(P::size, end - start)
+        })
+        .collect()
+}
+
 impl Device for RemoteDevice<'_> {
     fn limits(&self) -> Limits {
         self.own.limits
@@ -171,15 +202,7 @@ impl Device for RemoteDevice<'_> {
         size: u64,
         byte: u8,
     ) -> Result<(), DeviceError> {
-        // Drivers fill much faster with a wide pattern.
-        let width = 1u64 << (offset | size | 16).trailing_zeros();
-        self.complete(remote_call!(clEnqueueFillBuffer(
-            buffer = buffer,
-            pattern = &[byte; 16][..],
-            pattern_size = width,
-            offset = offset,
-            size = size
-        )))
+        self.complete_all(fill_calls(buffer, offset, size, byte))
     }
 
     fn copy(

@@ -11,6 +11,10 @@ const STEPS: &[(&str, bool)] = &[
     ("WRITE(x, 24, data);", false),
     ("WRITE(x, 20, data);", true),
     ("clEnqueueFillBuffer(queue, x, data, 4, 20, 4, 0, NULL, NULL);", false),
+    // A shadow is filled in three parts: the aligned middle, and its two ends.
+    ("clEnqueueFillBuffer(queue, x, data, 1, 3, 38, 0, NULL, NULL);", false),
+    ("clEnqueueFillBuffer(queue, x, data, 1, 19, 38, 0, NULL, NULL);", false),
+    ("clEnqueueFillBuffer(queue, x, data, 1, 24, 33, 0, NULL, NULL);", true),
     ("RECT(x, 4);", false),
     ("RECT(x, 8);", true),
     ("MAP(x, CL_MAP_WRITE);", false),
