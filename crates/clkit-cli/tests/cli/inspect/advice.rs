@@ -47,10 +47,10 @@ fn a_program_is_rebuilt() {
 }
 
 #[test]
-fn each_live_context_may_build_a_program() {
-    let building = |ending| {
+fn a_few_live_contexts_may_each_build_a_program() {
+    let building = |count, ending| {
         format!(
-            "for (int i = 0; i < 2; i++) {{
+            "for (int i = 0; i < {count}; i++) {{
                 cl_context own = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
                 cl_program program = clCreateProgramWithSource(own, 1, (const char **)&SCALE, NULL, NULL);
                 clBuildProgram(program, 0, NULL, NULL, NULL, NULL); // here
@@ -58,10 +58,16 @@ fn each_live_context_may_build_a_program() {
             }}"
         )
     };
-    let report = Host::doing(&building("")).report("trace", 0);
+    let report = Host::doing(&building(8, "")).report("trace", 0);
     assert!(!column(&report["findings"], "id").iter().any(|it| *it == "program-rebuilt"));
-    let releasing = building("clReleaseProgram(program); clReleaseContext(own);");
+    let releasing = building(2, "clReleaseProgram(program); clReleaseContext(own);");
     assert_advises("program-rebuilt", &releasing, &["built 2 times"]);
+    assert_advises("program-rebuilt", &building(10, ""), &["built 10 times"]);
+
+    let once = building(4, "if (i == 0) clReleaseProgram(program), clReleaseContext(own);");
+    let report = Host::doing(&once).report("trace", 0);
+    let mut findings = report["findings"].as_array().unwrap().iter();
+    assert_eq!(findings.find(|it| it["id"] == "program-rebuilt").unwrap()["count"], 1);
 }
 
 #[test]

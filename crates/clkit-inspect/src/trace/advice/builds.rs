@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use clkit_host::message;
 use clkit_layer::format::{Function, Parameter as P};
 use clkit_layer::read::Call;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::advice;
 use crate::findings::Findings;
@@ -17,6 +17,8 @@ use crate::units::Nanoseconds;
 
 /// Libraries build one source with a few sets of options, such as one for each type.
 const MANY_VARIANTS: usize = 16;
+/// A program may keep a context for each thread. More than these were probably leaked.
+const MOST_CONTEXTS: usize = 8;
 
 /// The builds of each source for each set of devices, by a hash of both.
 #[derive(Default)]
@@ -24,9 +26,11 @@ pub(super) struct RepeatedBuilds(BTreeMap<u64, Builds>);
 
 #[derive(Default)]
 struct Builds {
-    /// Each set of options, with the contexts in which it was used.
-    options: FxHashMap<Vec<u8>, FxHashSet<u64>>,
-    /// The builds whose options had been used before.
+    /// Each set of options, with the first few contexts that have a build with it.
+    options: FxHashMap<Vec<u8>, Vec<u64>>,
+    /// How many builds were needed only because contexts cannot share a program.
+    for_other_contexts: u64,
+    /// The other builds whose options had been used before.
     repeats: Tally,
     /// The other builds, except the first.
     variants: Tally,
@@ -63,9 +67,16 @@ impl Observer for RepeatedBuilds {
         let contexts = builds.options.entry(call.bytes(P::options).into()).or_default();
         // Contexts that live side by side each need a build. One that was released could have stayed.
         let is_released = |handle| objects.get(handle).is_none_or(|it| it.released.is_some());
-        let is_repeat = contexts.iter().any(|&it| it == context || is_released(it));
+        let replaced = (contexts.iter().position(|&it| it == context))
+            .or_else(|| contexts.iter().position(|&it| is_released(it)));
+        let is_repeat = replaced.is_some() || contexts.len() == MOST_CONTEXTS;
         let is_variant = contexts.is_empty();
-        contexts.insert(context);
+        if let Some(index) = replaced {
+            contexts[index] = context;
+        } else if !is_repeat {
+            contexts.push(context);
+            builds.for_other_contexts += u64::from(!is_variant);
+        }
         let tally = match is_repeat {
             true => &mut builds.repeats,
             false if is_variant && builds.options.len() > 1 => &mut builds.variants,
@@ -77,9 +88,11 @@ impl Observer for RepeatedBuilds {
     }
 
     fn ended(&mut self, _: &[&Call], _: &Process<'_>, findings: &mut Findings) {
-        for (key, Builds { options, repeats, variants }) in std::mem::take(&mut self.0) {
+        for (key, Builds { options, for_other_contexts, repeats, variants }) in
+            std::mem::take(&mut self.0)
+        {
             if repeats.count > 0 {
-                let count = repeats.count + 1;
+                let count = repeats.count + for_other_contexts + 1;
                 let message = message!(
                     "the same program was built {count} times, with the same options",
                     count
