@@ -9,7 +9,7 @@ from pyopencl.array import Array
 
 from ._call import Call
 from ._copies import contiguous, copy
-from ._held import hold, is_unfinished, let_go_of_finished
+from ._held import hold, is_unfinished, let_go_of_finished, make_room
 from ._native import call_c
 from ._view import Buffer, DType, Shape, View, c_strides
 
@@ -44,6 +44,7 @@ class PyOpenClCall(Call):
         try:
             buffer = self.new_buffer(size)
         except cl.MemoryError:
+            make_room(self.queue)
             call_c("release_scratch", self.queue.int_ptr, None)
             buffer = self.new_buffer(size)
         self.buffers.append(buffer)

@@ -1,5 +1,6 @@
 """PyOpenCL's queues, events, allocators and contexts."""
 
+import threading
 import time
 from contextlib import contextmanager
 
@@ -179,6 +180,30 @@ def test_a_long_loop_takes_few_blocks_from_a_pool(properties, monkeypatch):
     for _ in range(200):
         x = clkit.map("x + x", x=x)
         assert pool.active_blocks <= MOST_CALLS + 2
+
+
+def test_a_full_pool_gets_the_blocks_of_earlier_calls(monkeypatch):
+    x, pool = pooled()
+    x.add_event(gate := cl.UserEvent(x.context))
+
+    def allocate(size):
+        if pool.active_blocks == 2:
+            raise cl.MemoryError("the pool is full")
+        return pool(size)
+
+    x.allocator = allocate
+    x = clkit.map("x + x", x=x)
+    try:
+        with monkeypatch.context() as patch, pytest.raises(cl.MemoryError):
+            patch.setattr("clkit._held.LONGEST_PAUSE_FOR_MEMORY", 0.01)
+            clkit.map("x + x", x=x)
+    finally:
+        opener = threading.Timer(0.1, gate.set_status, [COMPLETE])
+        opener.start()
+    for _ in range(9):
+        x = clkit.map("x + x", x=x)
+    opener.join()
+    assert_same(x, 1024 * X, on_device=True)
 
 
 def test_arrays_that_cannot_be_used():
