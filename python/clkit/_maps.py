@@ -32,8 +32,9 @@ def map(expression: str, /, *, dtype: Any = None, out: Any = None, **inputs: Any
         shapes = [array.shape for array in (*arrays.values(), out) if array is not None]
         result = call.output(np.broadcast_shapes(*shapes), dtype, may_be_an_input=True)
 
+        is_unsigned = needs_ulong(types, list(numbers.values()))
         sources: dict[str, View | np.generic] = {
-            name: typed(number, types, dtype) for name, number in numbers.items()
+            name: typed(number, types, dtype, is_unsigned) for name, number in numbers.items()
         }
         for name, array in arrays.items():
             is_scalar = isinstance(array, np.ndarray) and array.ndim == 0
@@ -53,15 +54,8 @@ def map(expression: str, /, *, dtype: Any = None, out: Any = None, **inputs: Any
 
 
 def with_comparison(expression: str, mask: str) -> str:
-    """Writes a bool input as a comparison. So any byte but 0 is 1, and `~` of it is refused."""
-
-    def replace(use: re.Match[str]) -> str:
-        before, after = expression[: use.start()].rstrip(), expression[use.end() :].lstrip()
-        # Without the cast, `mask > 0` would be refused as a chain of comparisons.
-        needs_cast = after.startswith(("<", ">")) and not before.endswith("~")
-        return f"{'(int)' if needs_cast else ''}({mask} != 0)"
-
-    return re.sub(rf"(?<![\w.]){mask}\b", replace, expression)
+    """Writes a bool input as a comparison. So any byte but 0 is 1, and `~` of it means "not"."""
+    return re.sub(rf"(?<![\w.]){mask}\b", f"({mask} != 0)", expression)
 
 
 def common_float(types: list[DType], numbers: list[float]) -> DType:
@@ -79,16 +73,20 @@ def fitted(number: float) -> float:
     return number if -(2**63) <= number < 2**64 else float(number)
 
 
-def typed(number: float, types: list[DType], result: DType) -> np.generic:
+def needs_ulong(types: list[DType], numbers: list[float]) -> bool:
+    """An expression cannot mix a signed integer with a `ulong`, so an `int` follows the inputs."""
+    has_negative = any(isinstance(it, int) and it < 0 for it in numbers)
+    has_signed = has_negative or any(it.kind == "i" for it in types)
+    return not has_signed and any(it.kind == "u" and it.itemsize == 8 for it in types)
+
+
+def typed(number: float, types: list[DType], result: DType, is_unsigned: bool) -> np.generic:
     """A Python float takes the type of the other floats. A Python integer has 64 bits."""
     if isinstance(number, float):
         floats = [it for it in (*types, result) if it.kind == "f"]
         dtype = np.result_type(*floats) if floats else FLOAT64
     else:
-        # An expression cannot mix a signed integer with a `ulong`.
-        has_ulong = any(it.kind == "u" and it.itemsize == 8 for it in types)
-        is_unsigned = number >= (0 if has_ulong else 2**63)
-        dtype = np.dtype(np.uint64 if is_unsigned else np.int64)
+        dtype = np.dtype(np.uint64 if is_unsigned or number >= 2**63 else np.int64)
     scalar: np.generic = dtype.type(number)
     return scalar
 

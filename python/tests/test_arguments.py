@@ -152,9 +152,21 @@ def test_scratch_memory_can_be_limited_and_freed(place):
 
 def test_a_bool_in_a_map_is_like_a_comparison():
     m = np.uint8([0, 1, 2]).view(bool)
-    for expression, mask in [("~m", m), ("~m", True), ("~(m & m)", m), ("~(m ^ m)", m)]:
-        with pytest.raises(ValueError, match="use `!`"):
-            clkit.map(expression, m=mask, dtype=bool)
+    n, u = np.array([True, False, True]), np.uint64([1, 1, 2**63])
+    for expression, expected in [
+        ("~m", ~m),
+        ("m & ~n", m & ~n),
+        ("~(m ^ n)", ~(m ^ n)),
+        ("~(u > 1 ? m : n)", ~np.where(u > 1, m, n)),
+        ("~min(m, n)", ~(m & n)),
+        ("(m & n) > 0", m & n),
+        ("(m) > 0", m | m),
+        ("((u > 1) & (u > 0)) > 0", u > 1),
+        ("m < u", m < u),
+    ]:
+        assert_same(clkit.map(expression, m=m, n=n, u=u, dtype=bool), expected)
+    with pytest.raises(ValueError, match="a < b && b < c"):
+        clkit.map("0 < m < 1", m=m, dtype=bool)
     assert_same(clkit.map("!m", m=m, dtype=bool), ~m)
     assert_same(clkit.map("(m > 0) & m ^ !m", m=m, dtype=bool), m | ~m)
     assert_same(clkit.map("e * 1.e+1f + e", e=m, dtype="f4"), np.float32([0, 11, 11]))
@@ -165,6 +177,9 @@ def test_a_python_integer_in_a_map_has_64_bits_or_is_a_float():
     assert_same(clkit.map("a * a * x + i * 0", a=100_000, x=x, i=i), np.float32([1e10]))
     assert_same(clkit.map("n * x", n=10**30, x=x), np.float32([1e30]))
     assert_same(clkit.map("u + n", u=np.uint64([2**63]), n=1, dtype="u8"), np.uint64([2**63 + 1]))
+    for signed in (np.int64([-3]), -3):
+        result = clkit.map("(long)u + n * i", u=np.uint64([1]), i=signed, n=2, dtype="i8")
+        assert_same(result, np.int64([-5]))
 
 
 def test_dot_says_what_to_do_with_integer_matrices():

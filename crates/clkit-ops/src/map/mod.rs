@@ -56,7 +56,7 @@ const SERIAL_RUN: usize = 2048;
 /// | Part | Forms |
 /// |---|---|
 /// | Values | Inputs, `12`, `0xff`, `1.5e-3`, `1.5f`, `INFINITY`, `NAN`, `M_PI` |
-/// | Operators | `+ - * / %`, `<< >> & ^ ~` and <code>&#124;</code>, comparisons, `! &&` and <code>&#124;&#124;</code>, `?:` |
+/// | Operators | `+ - * / %`, `<< >> & ^ ~` and <code>&#124;</code>, comparisons, `! &&` and <code>&#124;&#124;</code>, `?:`. Unlike in C, `~` of a comparison means "not". |
 /// | Casts | `(char)`, `(uchar)`, and so on to `(ulong)`, `(float)`, `(double)` |
 /// | Functions of any type | `abs min max clamp` |
 /// | Functions of floats | `sqrt rsqrt cbrt pow hypot fma fmod fabs fmin fmax copysign exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh erf erfc floor ceil trunc round rint isnan isinf isfinite` |

@@ -65,9 +65,11 @@ impl Function {
             scalar if scalar.is_float() || kind == Kind::Ordering => scalar,
             _ => code.real,
         };
+        let is_truth =
+            kind == Kind::Ordering && arguments.iter().all(|it| matches!(it, Value::Truth(_)));
         let arguments: Vec<_> = arguments.iter().map(|it| code.cast(it, scalar)).collect();
         let list = arguments.iter().map(Variable::to_string).collect::<Vec<_>>().join(", ");
-        Ok(Value::Number(match (kind, &arguments[..]) {
+        let result = Value::Number(match (kind, &arguments[..]) {
             (Kind::Ordering, [x]) => magnitude(code, x),
             (Kind::Ordering, [a, b]) => extreme(code, a, if name == "min" { "<" } else { ">" }, b),
             (Kind::Ordering, [x, low, high]) => {
@@ -76,7 +78,8 @@ impl Function {
             }
             (Kind::Test, _) => return Ok(Value::Truth(code.mask(format_args!("{name}({list})")))),
             _ => code.define(scalar, format_args!("{name}({list})")),
-        }))
+        });
+        Ok(if is_truth { Value::Truth(code.truth(&result)) } else { result })
     }
 }
 

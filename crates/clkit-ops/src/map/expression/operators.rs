@@ -12,7 +12,8 @@ pub(super) fn unary(code: &mut Code, operator: &'static str, operand: Value) -> 
     let scalar = common([&operand])?;
     Ok(match (operator, &operand) {
         ("+", _) => operand,
-        ("!", _) => {
+        // In C, `~` of a comparison is never 0. Here it means "not", as in NumPy.
+        ("!", _) | ("~", Value::Truth(_)) => {
             let Mask(mask) = code.truth(&operand);
             Value::Truth(code.mask(format_args!("~{mask}")))
         }
@@ -20,9 +21,6 @@ pub(super) fn unary(code: &mut Code, operator: &'static str, operand: Value) -> 
         ("-", _) => {
             let operand = code.cast(&operand, scalar);
             Value::Number(code.negate(&operand))
-        }
-        (_, Value::Truth(_)) => {
-            return Err(Problem::new("`~` of a comparison is never 0", "use `!` for \"not\""));
         }
         _ => {
             require_integer(operator, scalar)?;
@@ -48,10 +46,6 @@ pub(super) fn binary(
             return Ok(Value::Truth(code.mask(format_args!("{a} {operator} {b}"))));
         }
         "<<" | ">>" => return shift(code, operator, &left, &right).map(Value::Number),
-        "<" | "<=" | ">" | ">=" if matches!(left, Value::Truth(_)) => {
-            let message = format!("`{operator}` compares the result of a comparison");
-            return Err(Problem::new(message, "write `a < b < c` as `a < b && b < c`"));
-        }
         _ => {}
     }
     let scalar = common([&left, &right])?;
@@ -72,6 +66,9 @@ pub(super) fn binary(
 /// `condition ? yes : no`. Both sides are computed, which is harmless.
 pub(super) fn choose(code: &mut Code, condition: &Value, yes: Value, no: Value) -> Outcome {
     let (scalar, mask) = (common([&yes, &no])?, code.truth(condition));
+    if let (Value::Truth(Mask(yes)), Value::Truth(Mask(no))) = (&yes, &no) {
+        return Ok(Value::Truth(Mask(code.select(&mask, yes, no))));
+    }
     let (yes, no) = (code.cast(&yes, scalar), code.cast(&no, scalar));
     Ok(Value::Number(code.select(&mask, &yes, &no)))
 }

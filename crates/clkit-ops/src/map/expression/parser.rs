@@ -27,11 +27,13 @@ const LEVELS: [&[&str]; 10] = [
     &["^"],
     &["&"],
     &["==", "!="],
-    &["<", "<=", ">", ">="],
+    ORDERINGS,
     &["<<", ">>"],
     &["+", "-"],
     &["*", "/", "%"],
 ];
+
+const ORDERINGS: &[&str] = &["<", "<=", ">", ">="];
 
 const CONSTANTS: [(&str, f64); 3] = [("INFINITY", f64::INFINITY), ("NAN", f64::NAN), ("M_PI", PI)];
 
@@ -69,10 +71,17 @@ impl Parser<'_> {
 
     /// Parses operands that are joined by operators of level `loosest` or tighter.
     fn binary(&mut self, loosest: usize) -> Parsed {
-        let mut left = self.unary()?;
+        let (mut left, mut previous) = (self.unary()?, "");
         while let token @ Token { kind: Kind::Symbol(symbol), .. } = self.tokens[0]
             && let Some(level) = (loosest..LEVELS.len()).find(|&it| LEVELS[it].contains(&symbol))
         {
+            if ORDERINGS.contains(&previous) && ORDERINGS.contains(&symbol) {
+                let message = format!("`{symbol}` compares the result of a comparison");
+                return Err(
+                    Problem::new(message, "write `a < b < c` as `a < b && b < c`").at(&token)
+                );
+            }
+            previous = symbol;
             self.advance();
             let right = self.nested(|parser| parser.binary(level + 1))?;
             left = operators::binary(self.code, symbol, left, right).map_err(|it| it.at(&token))?;

@@ -49,7 +49,7 @@ fn an_error_points_at_the_mistake() -> Result<()> {
         ("x ? 1", 6, "expected `:`"),
         ("min(x)", 1, "`min` takes 2 arguments, but it got 1"),
         ("0 < x < 1", 7, "a < b && b < c"),
-        ("~(x > 0)", 1, "use `!`"),
+        ("n == 0 < x + 1 <= 2", 16, "a < b && b < c"),
         ("n << 32", 3, "`int` has 32 bits"),
         ("u + n", 3, "both a `ulong` and a signed integer"),
         (&"(".repeat(1000), 66, "more than 64 deep"),
