@@ -214,7 +214,8 @@ impl Queue {
 
     /// Sets every element of `svm` to `value`. Like a launch, this does not wait.
     ///
-    /// The size of `T` must be a power of two, up to 128.
+    /// The size of `T` must be a power of two, up to 128. On NVIDIA's driver, 2^31 or more elements
+    /// are an error, because it would fill only some of them.
     pub fn fill_svm<T: Pod>(&self, svm: &mut Svm<T>, value: T) -> Result<()> {
         self.non_blocking().fill_svm(svm, value).map(drop)
     }
