@@ -6,6 +6,7 @@ use clkit_testing::*;
 use half::{bf16, f16};
 
 use super::case::{Case, Data, UNIFORM};
+use super::support::gemm_with_panels;
 use crate::gemm::matrix_units::unit::{SOURCE, Sizes, Unit};
 use crate::{Gemm, GemmPath};
 
@@ -71,7 +72,9 @@ fn splitting_is_as_accurate_as_f32_and_leaves_it_what_does_not_split_on_pocl() -
     let (queue, gemm) = (pocl()?, Gemm::new());
     for (name, data) in HARD_DATA {
         let case = Case { data, ..Case::plain(32, 32, 1000) };
-        let plain = case.check::<f32, f32>(&queue, &gemm, &[])?;
+        // Like a GPU's tiles, panels keep one running sum. A CPU's kernel for small products does
+        // not.
+        let plain = case.check::<f32, f32>(&queue, &gemm_with_panels::<f32>(&queue)?, &[])?;
         let split = case.check::<f32, f32>(&queue, &gemm, &[EMULATED_SPLIT])?;
         assert_eq!(split.path, EMULATED.path);
         assert!(split.error < plain.error, "{name}: {} against {}", split.error, plain.error);
