@@ -186,6 +186,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg(target_os = "linux")]
     fn kept_memory_makes_room_on_a_full_device_by_proxy() -> Result<()> {
         let proxy = clkit_testing::Proxy::new(&["MEMORY=1000"]);
         let context = Context::new(&proxy.device())?;
