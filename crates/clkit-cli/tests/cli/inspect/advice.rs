@@ -43,6 +43,8 @@ fn a_program_is_rebuilt() {
         )
     };
     assert_advises("program-rebuilt", &building(3, ""), &["built 3 times"]);
+    let in_turns = building(6, "-DN=%d").replace(", i);", ", i % 2);");
+    assert_advises("program-rebuilt", &in_turns, &["built 3 times"]);
     assert_advises("program-variants", &building(16, "-DN=%d"), &["16 sets of options"]);
 }
 

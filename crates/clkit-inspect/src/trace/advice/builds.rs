@@ -26,14 +26,21 @@ pub(super) struct RepeatedBuilds(BTreeMap<u64, Builds>);
 
 #[derive(Default)]
 struct Builds {
-    /// Each set of options, with the first few contexts that have a build with it.
-    options: FxHashMap<Vec<u8>, Vec<u64>>,
-    /// How many builds were needed only because contexts cannot share a program.
-    for_other_contexts: u64,
-    /// The other builds whose options had been used before.
+    options: FxHashMap<Vec<u8>, WithOptions>,
+    /// The most builds with one set of options, among the sets that were repeated.
+    most_alike: u64,
+    /// The builds whose options had been used before, unless another context needed them.
     repeats: Tally,
     /// The other builds, except the first.
     variants: Tally,
+}
+
+/// The builds with one set of options.
+#[derive(Default)]
+struct WithOptions {
+    count: u64,
+    /// The first few contexts that have such a build.
+    contexts: Vec<u64>,
 }
 
 #[derive(Default)]
@@ -64,7 +71,9 @@ impl Observer for RepeatedBuilds {
         ));
 
         let builds = self.0.entry(key).or_default();
-        let contexts = builds.options.entry(call.bytes(P::options).into()).or_default();
+        let WithOptions { count, contexts } =
+            builds.options.entry(call.bytes(P::options).into()).or_default();
+        *count += 1;
         // Contexts that live side by side each need a build. One that was released could have stayed.
         let is_released = |handle| objects.get(handle).is_none_or(|it| it.released.is_some());
         let replaced = (contexts.iter().position(|&it| it == context))
@@ -75,7 +84,9 @@ impl Observer for RepeatedBuilds {
             contexts[index] = context;
         } else if !is_repeat {
             contexts.push(context);
-            builds.for_other_contexts += u64::from(!is_variant);
+        }
+        if is_repeat {
+            builds.most_alike = builds.most_alike.max(*count);
         }
         let tally = match is_repeat {
             true => &mut builds.repeats,
@@ -88,14 +99,12 @@ impl Observer for RepeatedBuilds {
     }
 
     fn ended(&mut self, _: &[&Call], _: &Process<'_>, findings: &mut Findings) {
-        for (key, Builds { options, for_other_contexts, repeats, variants }) in
-            std::mem::take(&mut self.0)
+        for (key, Builds { options, most_alike, repeats, variants }) in std::mem::take(&mut self.0)
         {
             if repeats.count > 0 {
-                let count = repeats.count + for_other_contexts + 1;
                 let message = message!(
                     "the same program was built {count} times, with the same options",
-                    count
+                    count = most_alike
                 );
                 let help = message!("build it once, and keep the program and its kernels");
                 let finding = advice("program-rebuilt", repeats.count, repeats.time, message, help);
