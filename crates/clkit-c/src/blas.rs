@@ -4,7 +4,7 @@ use clkit::Result;
 use clkit_ops::{Activation, Batch, Factor, FusedGemm, Gemm, gemm, gemm_batched, gemv, transpose};
 
 use super::call::Call;
-use super::operands::{OwnedVector, Shape};
+use super::operands::{OwnedMatrix, OwnedVector, Shape};
 use super::status::invalid;
 use super::types::*;
 
@@ -41,9 +41,8 @@ macro_rules! products {
                     beta: $S, c: cl_mem, c_offset: usize, ldc: usize,
                 ) {
                     let shapes = shapes(layout, a_transpose, b_transpose, [m, n, k])?;
-                    let a = call.matrix::<$T>("a", shapes[0], (a, a_offset, lda))?;
-                    let b = call.matrix::<$T>("b", shapes[1], (b, b_offset, ldb))?;
-                    let mut c = call.matrix::<$C>("c", shapes[2], (c, c_offset, ldc))?;
+                    let places = [(a, a_offset, lda), (b, b_offset, ldb), (c, c_offset, ldc)];
+                    let (a, b, mut c) = matrices::<$T, $C>(call, shapes, places)?;
                     gemm(call.queue, alpha, a.input(), b.input(), beta, c.output()).map(drop)
                 }
 
@@ -59,9 +58,8 @@ macro_rules! products {
                     // With no products, each buffer may be null.
                     let sizes = if count == 0 { [0; 3] } else { [m, n, k] };
                     let shapes = shapes(layout, a_transpose, b_transpose, sizes)?;
-                    let a = call.matrix::<$T>("a", shapes[0], (a, a_offset, lda))?;
-                    let b = call.matrix::<$T>("b", shapes[1], (b, b_offset, ldb))?;
-                    let mut c = call.matrix::<$C>("c", shapes[2], (c, c_offset, ldc))?;
+                    let places = [(a, a_offset, lda), (b, b_offset, ldb), (c, c_offset, ldc)];
+                    let (a, b, mut c) = matrices::<$T, $C>(call, shapes, places)?;
                     let a = Batch::new(a.input(), count).stride(a_stride);
                     let b = Batch::new(b.input(), count).stride(b_stride);
                     let c = Batch::new(c.output(), count).stride(c_stride);
@@ -79,9 +77,8 @@ macro_rules! products {
                     bias: cl_mem, bias_offset: usize, incbias: isize, activation: clkit_activation,
                 ) {
                     let shapes = shapes(layout, a_transpose, b_transpose, [m, n, k])?;
-                    let a = call.matrix::<$T>("a", shapes[0], (a, a_offset, lda))?;
-                    let b = call.matrix::<$T>("b", shapes[1], (b, b_offset, ldb))?;
-                    let mut c = call.matrix::<$C>("c", shapes[2], (c, c_offset, ldc))?;
+                    let places = [(a, a_offset, lda), (b, b_offset, ldb), (c, c_offset, ldc)];
+                    let (a, b, mut c) = matrices::<$T, $C>(call, shapes, places)?;
                     let bias = Bias::new(call, bias_kind, [m, n, k], (bias, bias_offset, incbias))?;
                     let fused = bias.fused_with(activation)?;
                     fused.run(call.queue, alpha, a.input(), b.input(), beta, c.output()).map(drop)
@@ -99,9 +96,8 @@ macro_rules! products {
                 ) {
                     let sizes = if count == 0 { [0; 3] } else { [m, n, k] };
                     let shapes = shapes(layout, a_transpose, b_transpose, sizes)?;
-                    let a = call.matrix::<$T>("a", shapes[0], (a, a_offset, lda))?;
-                    let b = call.matrix::<$T>("b", shapes[1], (b, b_offset, ldb))?;
-                    let mut c = call.matrix::<$C>("c", shapes[2], (c, c_offset, ldc))?;
+                    let places = [(a, a_offset, lda), (b, b_offset, ldb), (c, c_offset, ldc)];
+                    let (a, b, mut c) = matrices::<$T, $C>(call, shapes, places)?;
                     let bias = Bias::new(call, bias_kind, sizes, (bias, bias_offset, incbias))?;
                     let a = Batch::new(a.input(), count).stride(a_stride);
                     let b = Batch::new(b.input(), count).stride(b_stride);
@@ -204,6 +200,19 @@ impl<C: Factor> Bias<C> {
             Self::PerColumn(bias) => fused.bias_per_column(bias),
         })
     }
+}
+
+/// A, B and C. Each place is a buffer, an offset and a leading dimension.
+fn matrices<T: Factor, C: Factor>(
+    call: &Call<'_>,
+    shapes: [Shape; 3],
+    [a, b, c]: [(cl_mem, usize, usize); 3],
+) -> Result<(OwnedMatrix<T>, OwnedMatrix<T>, OwnedMatrix<C>)> {
+    Ok((
+        call.matrix("a", shapes[0], a)?,
+        call.matrix("b", shapes[1], b)?,
+        call.matrix("c", shapes[2], c)?,
+    ))
 }
 
 /// The shapes of op(A), op(B) and C.

@@ -207,7 +207,8 @@ impl QueueCore {
 
     fn enqueue_zeroing(&self, memory: &Memory, event_args: EventArgs) -> Result<()> {
         let bytes = memory.allocation.bytes;
-        let (pattern, width) = (zeros_for(bytes).as_ptr().cast(), zeros_for(bytes).len());
+        let zeros = zeros_for(bytes);
+        let (pattern, width) = (zeros.as_ptr().cast(), zeros.len());
         // SAFETY: the pattern is `width` bytes long, and the range is the whole buffer.
         unsafe {
             enqueue!(self, event_args, clEnqueueFillBuffer(memory.raw(), pattern, width, 0, bytes))

@@ -34,13 +34,18 @@ pub(super) fn retain_suitable<T: Factor, C: Element>(
 ) {
     let Shape { m, n, .. } = product.shape();
     let is_thin = m.min(n) <= 64;
-    let is_aligned = matches!(product.alignments(16 / size_of::<T>()), [true, true, _]);
+    let is_aligned = are_factors_aligned(product);
     // Such a long product fills Hopper with large tiles, and `wgmma` then only waits for memory.
     let is_for_wgmma = m.max(n) > 16384 && units.iter().any(|unit| unit.path == GemmPath::Wgmma);
     units.retain(|unit| is_aligned || !unit.is_for_aligned);
     units.retain(|unit| is_thin && !is_for_wgmma || unit.sizes.layers == 1);
     // The smallest pipeline beats layers only if the product has exactly its rows.
     units.retain(|unit| !unit.sizes.is_pipeline || unit.sizes.tile_m > 64 || m == 64);
+}
+
+/// Whether every line of A and B starts at a multiple of 16 bytes.
+fn are_factors_aligned<T: Factor, C: Element>(product: &Product<'_, T, C>) -> bool {
+    matches!(product.alignments(16 / size_of::<T>()), [true, true, _])
 }
 
 /// Whether a copy engine can move the product's matrices. It needs lines that start at multiples of
@@ -51,7 +56,7 @@ fn fits_pipeline<T: Factor, C: Element>(product: &Product<'_, T, C>) -> bool {
     let c_width = 16 / size_of::<C>();
     *count == 1
         && sizes.iter().all(|&size| size < 1 << 28)
-        && matches!(product.alignments(16 / size_of::<T>()), [true, true, _])
+        && are_factors_aligned(product)
         && product.alignments(c_width)[2]
         && n.is_multiple_of(c_width)
 }

@@ -10,8 +10,8 @@ use crate::gemm::report::GemmPath;
 use crate::runtime::element::Format;
 
 // A kernel may declare more local memory than the 48 KiB that the driver reports, but no
-// specification promises that. So each list for `mma.sync` has a large tile that stays below
-// 48 KiB, with the 1 KiB that the driver adds.
+// specification promises that. So each list that a GeForce card may get has a large tile that stays
+// below 48 KiB, with the 1 KiB that the driver adds.
 
 const WGMMA: &[Sizes] = &[Sizes::new([128, 256, 64], 4, 256), Sizes::new([128, 128, 64], 4, 256)];
 const PIPELINES: &[Sizes] = &[
